@@ -1,0 +1,52 @@
+import { existsSync, fsyncSync, renameSync, rmSync } from 'node:fs';
+import { parentPort, workerData } from 'node:worker_threads';
+import { PGlite } from '@electric-sql/pglite';
+import { NodeFS } from '@electric-sql/pglite/nodefs';
+import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
+
+interface Emscripten {
+  FS: { filesystems: { NODEFS: { stream_ops: { fsync?(stream: { nfd?: number }): number } } } };
+}
+
+/** PGlite's own file system ignores fsync, which would lose accepted events in a power cut. */
+class SyncedFS extends NodeFS {
+  override async init(...args: Parameters<NodeFS['init']>) {
+    const { emscriptenOpts } = await super.init(...args);
+    const passFsyncOn = (module: unknown) => {
+      (module as Emscripten).FS.filesystems.NODEFS.stream_ops.fsync = ({ nfd }) => {
+        if (nfd !== undefined) fsyncSync(nfd);
+        return 0;
+      };
+    };
+    return { emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), passFsyncOn] } };
+  }
+}
+
+const SETTINGS = ['fsync=on', 'wal_sync_method=fsync', 'timezone=UTC'];
+
+const open = (folder: string) =>
+  PGlite.create({
+    fs: new SyncedFS(folder),
+    startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), ...SETTINGS.flatMap((s) => ['-c', s])],
+  });
+
+const { folder, socket } = workerData as { folder: string; socket: string };
+
+// Made under another name, so that a first start that is cut short leaves no half-made database.
+if (!existsSync(folder)) {
+  rmSync(`${folder}.new`, { recursive: true, force: true });
+  await (await open(`${folder}.new`)).close();
+  renameSync(`${folder}.new`, folder);
+}
+
+const db = await open(folder);
+// The pool uses one connection; the spare ones let it reconnect before the old one is seen to be gone.
+const server = new PGLiteSocketServer({ db, path: socket, maxConnections: 10 });
+await server.start();
+
+parentPort!.once('message', async () => {
+  await server.stop();
+  await db.close();
+  parentPort!.postMessage('stopped');
+});
+parentPort!.postMessage('ready');

@@ -1,0 +1,49 @@
+import { randomInt } from 'node:crypto';
+
+export type IdPrefix =
+  'app' | 'ep' | 'msg' | 'atmpt' | 'qtask' | 'usr' | 'key' | 'tok' | 'inv' | 'mail' | 'aud' | 'req';
+
+/** The hidden subscriber whose endpoints receive operational webhooks. */
+export const SYSTEM_SUBSCRIBER_ID = 'app_000000000000000000000000000';
+
+// In ASCII order, so that ids sort by time. After the prefix: 8 of time, 3 of counter, 16 random.
+const DIGITS = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
+const HALF_RANDOM = 62 ** 8;
+
+function encode(number: number, length: number) {
+  let text = '';
+  for (let rest = number; text.length < length; rest = Math.floor(rest / 62)) text = DIGITS[rest % 62] + text;
+  return text;
+}
+
+let stamp = { at: 0, head: '', tail: '', count: 0 };
+
+/** Ids made by one process in one millisecond differ in their counter, which keeps their order. */
+export function newId(prefix: IdPrefix) {
+  const at = Date.now();
+  if (at !== stamp.at) {
+    const tail = encode(randomInt(HALF_RANDOM), 8) + encode(randomInt(HALF_RANDOM), 8);
+    stamp = { at, head: encode(at, 8), tail, count: 0 };
+  }
+  return `${prefix}_${stamp.head}${encode(stamp.count++, 3)}${stamp.tail}`;
+}
+
+export function timeOfId(id: string) {
+  const start = id.indexOf('_') + 1;
+  let time = 0;
+  for (let at = start; at < start + 8; at++) time = time * 62 + DIGITS.indexOf(id.charAt(at));
+  return new Date(time);
+}
+
+/** Sorts before every id made at `time` or later, and after every earlier one. */
+export function idFloor(prefix: IdPrefix, time: Date | number) {
+  return `${prefix}_${encode(Math.min(Math.max(Number(time), 0), HALF_RANDOM - 1), 8)}`;
+}
+
+export const isId = (prefix: IdPrefix, text: string) => text.startsWith(`${prefix}_`);
+
+/** A Prisma filter for a reference that is either an id or a uid. A NUL, which PostgreSQL refuses, matches nothing. */
+export function byIdOrUid(prefix: IdPrefix, reference: string) {
+  const text = reference.trim().replaceAll('\0', '?');
+  return isId(prefix, text) ? { id: text } : { uid: text };
+}
