@@ -16,16 +16,15 @@ function encode(number: number, length: number) {
   return text;
 }
 
-let stamp = { at: 0, head: '', tail: '', count: 0 };
+const random = () => encode(randomInt(HALF_RANDOM), 8);
 
-/** Ids made by one process in one millisecond differ in their counter, which keeps their order. */
+let stamp = { at: 0, text: '', count: 0 };
+
+/** The counter keeps the order of ids that one process makes in one millisecond. */
 export function newId(prefix: IdPrefix) {
   const at = Date.now();
-  if (at !== stamp.at) {
-    const tail = encode(randomInt(HALF_RANDOM), 8) + encode(randomInt(HALF_RANDOM), 8);
-    stamp = { at, head: encode(at, 8), tail, count: 0 };
-  }
-  return `${prefix}_${stamp.head}${encode(stamp.count++, 3)}${stamp.tail}`;
+  if (at !== stamp.at) stamp = { at, text: encode(at, 8), count: 0 };
+  return `${prefix}_${stamp.text}${encode(stamp.count++, 3)}${random()}${random()}`;
 }
 
 export function timeOfId(id: string) {

@@ -79,6 +79,7 @@ CREATE TABLE "hookwell"."session" (
 CREATE TABLE "hookwell"."invitation" (
     "id" TEXT COLLATE "C" NOT NULL,
     "token_hash" TEXT NOT NULL,
+    "mailed_hash" TEXT,
     "email" TEXT NOT NULL,
     "subscriber_id" TEXT COLLATE "C",
     "member_role" "hookwell"."member_role",
@@ -414,6 +415,8 @@ CREATE INDEX "membership_subscriber_id_idx" ON "hookwell"."membership"("subscrib
 CREATE INDEX "session_user_id_idx" ON "hookwell"."session"("user_id");
 
 CREATE UNIQUE INDEX "invitation_token_hash_key" ON "hookwell"."invitation"("token_hash");
+
+CREATE UNIQUE INDEX "invitation_mailed_hash_key" ON "hookwell"."invitation"("mailed_hash");
 
 CREATE INDEX "invitation_subscriber_id_idx" ON "hookwell"."invitation"("subscriber_id");
 
