@@ -1,0 +1,16 @@
+'use client';
+
+import { CircleCheck, CircleX } from 'lucide-react';
+import { Toaster } from 'sonner';
+
+export function Toasts() {
+  return (
+    <Toaster
+      icons={{ success: <CircleCheck className="text-ok" />, error: <CircleX className="text-danger" /> }}
+      toastOptions={{
+        unstyled: true,
+        className: 'popover flex w-full items-center gap-2.5 px-4 py-3 font-sans font-medium',
+      }}
+    />
+  );
+}

@@ -1,0 +1,2 @@
+// Stands in for a dependency that is never called: see next.config.js.
+export {};

@@ -1,0 +1,1 @@
+export { Missing as default } from '@/app/_components/shell/missing';

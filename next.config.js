@@ -1,0 +1,20 @@
+/** @type {import('next').NextConfig} */
+export default {
+  agentRules: false,
+  devIndicators: false,
+  poweredByHeader: false,
+  images: { unoptimized: true },
+  // `npm test` runs tsc; repeating it here would only slow the first start.
+  typescript: { ignoreBuildErrors: true },
+  // Next would leave these out of its bundles and symlink them into .next, and `npm pack` drops symlinks.
+  transpilePackages: ['pg', '@prisma/client', 'pino'],
+  turbopack: {
+    root: import.meta.dirname,
+    // It cannot be bundled, and pino needs it only for transports, which Hookwell does not use.
+    resolveAlias: { 'thread-stream': './app/_lib/empty-module.ts' },
+  },
+  experimental: {
+    // A form may carry a payload of the full 1 MiB beside its other fields.
+    serverActions: { bodySizeLimit: '3mb' },
+  },
+};

@@ -1,0 +1,38 @@
+import { NextResponse, type NextRequest } from 'next/server';
+import { PAGE_HEADER } from '@/app/_lib/url';
+import { config as settings } from '@/lib/config';
+
+function contentSecurityPolicy(nonce: string, pathname: string) {
+  const ancestors = pathname.startsWith('/portal/') ? settings().PORTAL_FRAME_ANCESTORS : [];
+  // React's development build uses eval to rebuild server stack traces.
+  const evaluate = process.env.NODE_ENV === 'development' ? " 'unsafe-eval'" : '';
+  return [
+    "default-src 'self'",
+    `script-src 'nonce-${nonce}' 'strict-dynamic'${evaluate}`,
+    // Charts and menus are sized by style attributes, which no nonce can cover.
+    "style-src 'self' 'unsafe-inline'",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    `frame-ancestors ${ancestors.join(' ') || "'none'"}`,
+  ].join('; ');
+}
+
+export function proxy(request: NextRequest) {
+  const { pathname, search } = request.nextUrl;
+  const policy = contentSecurityPolicy(btoa(crypto.randomUUID()), pathname);
+
+  // Next finds the nonce for its scripts in the request's copy of the policy.
+  const headers = new Headers(request.headers);
+  headers.set('content-security-policy', policy);
+  headers.set(PAGE_HEADER, pathname + search);
+
+  const response = NextResponse.next({ request: { headers } });
+  response.headers.set('content-security-policy', policy);
+  response.headers.set('referrer-policy', 'same-origin');
+  response.headers.set('x-content-type-options', 'nosniff');
+  return response;
+}
+
+// The proxy buffers and cuts request bodies, so /api stays out of it.
+export const config = { matcher: '/((?!api/|_next/static/).*)' };
