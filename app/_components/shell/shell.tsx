@@ -19,7 +19,7 @@ interface ShellProps {
 /** The frame of the portal and of the console. A page's top-level elements are stacked with even gaps. */
 export function Shell({ base, groups, searchPlaceholder, brandSuffix, context, children }: ShellProps) {
   return (
-    <div className="min-h-dvh md:flex">
+    <div className="min-h-dvh from-canvas from-[14.5rem] to-surface to-[14.5rem] md:flex md:bg-linear-to-r">
       <a href="#content" className="popover fixed -top-20 left-2 px-3 py-2 focus:top-2">
         Skip to content
       </a>

@@ -9,7 +9,8 @@ export function Toasts() {
       icons={{ success: <CircleCheck className="text-ok" />, error: <CircleX className="text-danger" /> }}
       toastOptions={{
         unstyled: true,
-        className: 'popover flex w-full items-center gap-2.5 px-4 py-3 font-sans font-medium',
+        // Clicks pass through, so that a toast never blocks the button under it.
+        className: 'popover pointer-events-none flex w-full items-center gap-2.5 px-4 py-3 font-sans font-medium',
       }}
     />
   );

@@ -40,7 +40,7 @@ export function Notice({ tone = 'info', title, action, className, children }: Me
         className,
       )}
     >
-      <div className="flex min-w-0 flex-1 basis-56 gap-2.5">
+      <div className="flex min-w-0 flex-1 basis-72 gap-2.5">
         <Icon className="mt-0.5" />
         <div className="min-w-0 text-ink">
           {title && <p className="font-semibold">{title}</p>}
