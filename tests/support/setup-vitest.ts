@@ -1,0 +1,7 @@
+import { run } from '../../scripts/run.js';
+import { startSharedPostgres } from './postgres';
+
+export default function setup() {
+  run('node', ['scripts/build.js', '--server']);
+  return startSharedPostgres();
+}
