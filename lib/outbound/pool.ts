@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { Client } from 'undici';
 import type { Stage } from './causes';
 import type { Dial } from './dial';
@@ -9,11 +10,11 @@ const MAX_AGE_MS = 300_000;
 /** One socket, carrying one request at a time, so that a deadline can close it at any stage and harm nothing else. */
 export class Connection {
   readonly client: Client;
-  readonly openedAt = performance.now();
+  openedAt = 0;
   stage: Stage = 'dns';
   /** Whether this socket has carried an earlier request. */
   reused = false;
-  private readonly closing = new AbortController();
+  private closing?: AbortController;
 
   constructor(
     readonly origin: string,
@@ -24,8 +25,13 @@ export class Connection {
       bodyTimeout: 0,
       keepAliveTimeout: IDLE_MS,
       keepAliveMaxTimeout: IDLE_MS,
+      // undici calls this again when the socket has closed before a request was written.
       connect: (_options, done) => {
         this.reused = false;
+        this.openedAt = performance.now();
+        this.closing = new AbortController();
+        // Each address that is tried listens to it.
+        setMaxListeners(0, this.closing.signal);
         dial(origin, this.closing.signal, (stage) => (this.stage = stage)).then(
           (socket) => {
             this.stage = 'response';
@@ -39,7 +45,7 @@ export class Connection {
 
   destroy() {
     void this.client.destroy();
-    this.closing.abort();
+    this.closing?.abort();
   }
 }
 
