@@ -1,0 +1,69 @@
+import { db, defined, Prisma } from '@/lib/db/client';
+import { type Credentials, MASK, sealCredentials } from '@/lib/engine/credentials';
+import { conflict, invalid } from '@/lib/errors';
+import type { EndpointFields } from './fields';
+import { checkHeaders, unmaskHeaders } from './header-rules';
+import { liveSecrets, secretsFor, type Signature } from './secret-rules';
+
+/** What a change starts from. */
+interface Before extends Signature, Credentials {
+  id: string;
+  subscriberId: string;
+  url: string;
+}
+
+function signatureAfter(before: Signature, fields: EndpointFields): Signature {
+  const signatureScheme = fields.signatureScheme ?? before.signatureScheme;
+  if (signatureScheme !== 'custom') {
+    if (fields.customSignature) throw invalid('customSignature', 'This needs signatureScheme to be custom.');
+    return { signatureScheme, customSignature: null };
+  }
+  const customSignature = fields.customSignature === undefined ? before.customSignature : fields.customSignature;
+  if (!customSignature) throw invalid('customSignature', 'The custom scheme needs a description of its signature.');
+  return { signatureScheme, customSignature };
+}
+
+/** Stored credentials never follow an endpoint to another origin: whoever may edit the URL could then read them. */
+function authAfter(before: Before, { url, headers }: EndpointFields) {
+  const moved = url !== undefined && new URL(url.url).origin !== new URL(before.url).origin;
+  const kept = Object.keys(before.headers).filter((name) => headers === undefined || headers?.[name] === MASK);
+  if (moved && kept.length > 0) {
+    const message = `The URL moves to another origin, so enter these headers again or remove them: ${kept.join(', ')}.`;
+    throw invalid('headers', message);
+  }
+
+  const given = url ? url.credentials : before.basicAuth;
+  const unmask = (part: 'username' | 'password') => {
+    if (given![part] !== MASK) return given![part];
+    if (before.basicAuth && !moved) return before.basicAuth[part];
+    const reason = moved ? 'The URL moves to another origin, so enter' : 'Enter';
+    throw invalid('url', `${reason} the real Basic auth credentials in place of ${MASK}.`);
+  };
+  return {
+    basicAuth: given && { username: unmask('username'), password: unmask('password') },
+    headers: headers === undefined ? before.headers : unmaskHeaders(headers ?? {}, before.headers),
+  };
+}
+
+/** Checks the rules that span fields, and gives the columns to write. Call it under the subscriber's lock. */
+export async function columnsAfter(before: Before, fields: EndpointFields) {
+  const { url, secret, headers, disabled, signatureScheme, customSignature, ...plain } = fields;
+  const { id, subscriberId } = before;
+  if (plain.uid && (await db().endpoint.count({ where: { subscriberId, uid: plain.uid, id: { not: id } } }))) {
+    throw conflict('uid', 'Another endpoint already has this uid.');
+  }
+  const signature = signatureAfter(before, fields);
+  const auth = authAfter(before, fields);
+  checkHeaders(auth, signature);
+  const secrets = secretsFor(before.secrets, before.signatureScheme, signature.signatureScheme, secret);
+  return {
+    secretChanged: secrets !== before.secrets,
+    columns: {
+      ...defined(plain),
+      url: url?.url ?? before.url,
+      signatureScheme: signature.signatureScheme,
+      customSignature: signature.customSignature ? { ...signature.customSignature } : Prisma.DbNull,
+      sealedCredentials: sealCredentials({ ...auth, secrets: liveSecrets(secrets) }),
+    },
+  };
+}
