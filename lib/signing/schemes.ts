@@ -195,7 +195,7 @@ const MAX_HEADERS = 16;
 const RESERVED_HEADER =
   /^(webhook-(id|timestamp|signature|event-type|event-id)|content-(type|length|encoding)|proxy-.*|host|user-agent|connection|keep-alive|transfer-encoding|te|trailer|upgrade|expect|__proto__)$/i;
 
-function headerNameProblem(name: string): string | undefined {
+export function headerNameProblem(name: string): string | undefined {
   if (!/^[\w!#$%&'*+.^`|~-]{1,128}$/.test(name)) {
     return `"${name}" is not a valid header name. Use letters, digits and hyphens, as in X-Acme-Signature.`;
   }
