@@ -7,8 +7,8 @@ const PUBLIC_KEY_DER = Buffer.from('302a300506032b6570032100', 'hex');
 
 /** The bytes of `<prefix><base64>`. The pattern is needed because Buffer.from skips what is not base64. */
 export function decodeKey(text: string, prefix: string): Buffer | undefined {
-  const encoded = text.slice(prefix.length);
-  if (!text.startsWith(prefix) || !/^[A-Za-z0-9+/]{2,}={0,2}$/.test(encoded)) return undefined;
+  const encoded = text.slice(prefix.length).replace(/==?$/, '');
+  if (!text.startsWith(prefix) || !/^[A-Za-z0-9+/]+$/.test(encoded) || encoded.length % 4 === 1) return undefined;
   return Buffer.from(encoded, 'base64');
 }
 

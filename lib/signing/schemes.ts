@@ -1,4 +1,4 @@
-import { FIELDS, placeholders } from './template';
+import { FIELDS, placeholders, type Field } from './template';
 
 export const SIGNATURE_SCHEMES = [
   'standard',
@@ -167,7 +167,7 @@ export const SCHEMES: Record<SignatureScheme, Scheme> = {
 };
 
 /** The headers that every delivery carries, whatever its scheme. */
-export const COMMON_HEADERS = {
+export const COMMON_HEADERS: Record<string, string> = {
   'webhook-id': '{id}',
   'webhook-timestamp': '{timestamp}',
   'webhook-event-type': '{eventType}',
@@ -182,6 +182,15 @@ export function resolveScheme(scheme: SignatureScheme, custom?: CustomSignature 
 }
 
 export const signsTimestamp = ({ signed }: CustomSignature): boolean => /\{timestamp(Ms)?\}/.test(signed);
+
+export const usesUrl = ({ signed, value }: CustomSignature): boolean => (signed + value).includes('{url}');
+
+/** The lower-case headers that hold just this field, the scheme's own first. */
+export function headersHolding({ headers = {} }: CustomSignature, field: Field): string[] {
+  return [...Object.entries(headers), ...Object.entries(COMMON_HEADERS)]
+    .filter(([, template]) => template === `{${field}}`)
+    .map(([name]) => name.toLowerCase());
+}
 
 /** The lower-case names of all headers that the signer sets for this scheme. */
 export function signatureHeaderNames(scheme: SignatureScheme, custom?: CustomSignature | null): string[] {
@@ -217,7 +226,8 @@ function templateProblem(template: string, required?: 'body' | 'signature'): str
 
 function headerValueProblem(template: string, required?: 'signature'): string | undefined {
   if (!/^[ -~]*$/.test(template)) return 'A header value can hold only printable ASCII characters, on one line.';
-  if (template !== template.trim()) return 'A header value cannot start or end with a space.';
+  // With no eventId, a space beside its placeholder would be at the edge, where HTTP drops it.
+  if (/^ | $/.test(template.replace('{eventId}', ''))) return 'A header value cannot start or end with a space.';
   return templateProblem(template, required);
 }
 

@@ -5,6 +5,7 @@ import {
   COMMON_HEADERS,
   resolveScheme,
   SCHEMES,
+  usesUrl,
   type CustomSignature,
   type Scheme,
   type SignatureScheme,
@@ -92,7 +93,7 @@ const NO_BYTES = new Uint8Array();
 export function createSigner({ scheme: name, custom, endpointId, secrets }: SignerOptions): Signer {
   const scheme = resolveScheme(name, custom);
   const header = scheme.header.toLowerCase();
-  const signsUrl = JSON.stringify([scheme.signed, scheme.value, scheme.headers]).includes('{url}');
+  const signsUrl = usesUrl(scheme) || Object.values(scheme.headers ?? {}).some((value) => value.includes('{url}'));
   const plainHeaders = Object.entries({ ...COMMON_HEADERS, ...scheme.headers }).map(
     ([name, template]) => [name.toLowerCase(), compileTemplate(template)] as const,
   );

@@ -27,3 +27,18 @@ export function sortedFormFields(body: Uint8Array): Uint8Array {
   const pairs = [...fields.keys()].sort().flatMap((name) => [...fields.get(name)!].sort().map((value) => name + value));
   return Buffer.from(pairs.join(''));
 }
+
+/** What follows the URL in the signed bytes of a received request, or undefined if the body is not the hashed one. */
+export function receivedFields(url: string, body: Uint8Array): Uint8Array | undefined {
+  const hash = new URL(url).searchParams.get('bodySHA256');
+  if (hash === null) return sortedFormFields(body);
+  return hash === bodyHash(body) ? new Uint8Array() : undefined;
+}
+
+/** Twilio itself signs some requests with the port, even a default one, and some without. */
+export function portVariants(url: string): string[] {
+  const { protocol, hostname, port } = new URL(url);
+  const rest = url.replace(/^\w+:\/\/[^/?]*/, '');
+  const withPort = `:${port || (protocol === 'https:' ? 443 : 80)}`;
+  return [withPort, ''].map((suffix) => `${protocol}//${hostname}${suffix}${rest}`);
+}
