@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { Actor } from '@/lib/access/actor';
+import { audit } from '@/lib/audit/audit';
+import { transaction } from '@/lib/db/client';
+import { dismiss } from '@/lib/engine/dismiss';
+import { parse } from '@/lib/errors';
+import { text } from '@/lib/operations/fields';
+import type { DeliveryFilterInput } from './filter';
+import { cursorOf, readKeys, statusesOf } from './filter-sql';
+import { reachFilter, untilNow } from './reach-filter';
+
+export const dismissInput = z.strictObject({ note: text(1000).default('') });
+
+const PAGE = 2000;
+
+/** Takes the matching failed and skipped deliveries off the failure review. For just one, name its event and endpoint. */
+export async function dismissDeliveries(
+  actor: Actor,
+  which: DeliveryFilterInput,
+  input: z.input<typeof dismissInput> = {},
+) {
+  const asked = untilNow(await reachFilter(actor, 'dismiss', which));
+  const { note } = parse(dismissInput, input);
+  const statuses = statusesOf(asked).filter((status) => status === 'failed' || status === 'skipped');
+  const filter = { ...asked, statuses, unresolved: true };
+  let dismissed = 0;
+  let keys = await readKeys(filter, undefined, PAGE);
+  for (let first = true; keys.length > 0; first = false) {
+    dismissed += await transaction(async () => {
+      const subject = { subscriberId: asked.subscriber, targetId: asked.event ?? asked.endpoint };
+      if (first) await audit(actor, 'delivery.dismissed', { ...subject, detail: { filter: asked, note } });
+      return dismiss(keys, note);
+    });
+    keys = await readKeys(filter, cursorOf(keys.at(-1)!), PAGE);
+  }
+  return { dismissed };
+}

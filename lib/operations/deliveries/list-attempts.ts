@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import type { Actor } from '@/lib/access/actor';
+import { type EndpointRef, type EventRef, reachEndpoint, reachEvent } from '@/lib/access/reach';
+import { type Sql, sql } from '@/lib/db/client';
+import { parse } from '@/lib/errors';
+import { periodOf, listEventsInput } from '@/lib/operations/events/list-events';
+import { withEvents } from '@/lib/operations/events/rows';
+import { reference } from '@/lib/operations/fields';
+import { page } from '@/lib/operations/paging';
+import { type AttemptRow, readAttempts } from './attempt-rows';
+import { allOf, beyond, inStatusCodeClass, madeBetween, whereEvent } from './conditions';
+import { statusCodeClass } from './filter';
+import { STATUSES } from './filter-params';
+import { reachFilter } from './reach-filter';
+
+export const listAttemptsInput = listEventsInput.omit({ search: true }).extend({
+  /** An attempt is only ever delivered or failed, so any other status matches none. */
+  status: z.enum([...STATUSES, 'sending']).nullish(),
+  statusCodeClass: statusCodeClass.nullish(),
+  /** Gives each attempt its `event`, with the payload if `withContent` is set too. */
+  withMsg: z.boolean().default(false),
+});
+
+export const listEventAttemptsInput = listAttemptsInput.extend({ endpointId: reference.nullish() });
+
+const OUTCOMES: Record<string, Sql> = { delivered: sql`a.cause is null`, failed: sql`a.cause is not null` };
+
+async function listAttempts(subscriber: string, scope: Sql, input: z.output<typeof listAttemptsInput>) {
+  const { status, tag, channel, eventTypes } = input;
+  const where = allOf(
+    scope,
+    status && (OUTCOMES[status] ?? sql`false`),
+    inStatusCodeClass(sql`a.status_code`, input.statusCodeClass),
+    madeBetween(sql`a.id`, 'atmpt', periodOf(input)),
+    !!(tag || channel || eventTypes?.length) &&
+      sql`a.event_id in (select e.id from hookwell.event e where ${whereEvent({ subscriber, tag, channel, eventTypes })})`,
+  );
+  const attempts = await page<AttemptRow>(
+    input,
+    ({ id }) => id,
+    (seek) => readAttempts(allOf(where, seek.cursor && sql`a.id ${beyond(seek)} ${seek.cursor}`), seek),
+  );
+  const data = input.withMsg
+    ? await withEvents(attempts.data, input.withContent)
+    : attempts.data.map((attempt) => ({ ...attempt, event: null }));
+  return { ...attempts, data };
+}
+
+export async function listEndpointAttempts(
+  actor: Actor,
+  ref: EndpointRef,
+  input: z.input<typeof listAttemptsInput> = {},
+) {
+  const endpoint = await reachEndpoint(actor, 'read', ref);
+  return listAttempts(endpoint.subscriberId, sql`a.endpoint_id = ${endpoint.id}`, parse(listAttemptsInput, input));
+}
+
+export async function listEventAttempts(
+  actor: Actor,
+  ref: EventRef,
+  input: z.input<typeof listEventAttemptsInput> = {},
+) {
+  const { id, subscriberId: subscriber } = await reachEvent(actor, 'read', ref);
+  const options = parse(listEventAttemptsInput, input);
+  const { endpoint } = await reachFilter(actor, 'read', { subscriber, endpoint: options.endpointId });
+  // The cast hides the endpoint's index, along which the planner might search a long log for one event.
+  const scope = allOf(sql`a.event_id = ${id}`, endpoint && sql`a.endpoint_id::name = ${endpoint}`);
+  return listAttempts(subscriber, scope, options);
+}

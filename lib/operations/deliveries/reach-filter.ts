@@ -1,0 +1,40 @@
+import type { Actor } from '@/lib/access/actor';
+import { authorize, type Permission } from '@/lib/access/permissions';
+import { reachSubscriber } from '@/lib/access/reach';
+import { db, defined } from '@/lib/db/client';
+import { notFound, parse } from '@/lib/errors';
+import { byIdOrUid } from '@/lib/ids';
+import { type DeliveryFilter, deliveryFilter, type DeliveryFilterInput } from './filter';
+
+declare const reached: unique symbol;
+
+/** A filter that lies within someone's reach, and names its subscriber and endpoint by id. SQL takes no other kind. */
+export type ReachedFilter = DeliveryFilter & { [reached]: true };
+
+/** Validates the filter and checks the permission for all that it covers. A deleted endpoint's log stays in reach. */
+export async function reachFilter(actor: Actor, permission: Permission, input: DeliveryFilterInput) {
+  const filter = parse(deliveryFilter, input);
+  if (actor.kind === 'portal') filter.subscriber ??= actor.subscriberId;
+  if (filter.subscriber) {
+    filter.subscriber = (await reachSubscriber(actor, permission, filter.subscriber)).id;
+  } else {
+    authorize(actor, 'readAll');
+    authorize(actor, permission);
+  }
+  if (filter.endpoint) {
+    const where = filter.subscriber
+      ? { ...byIdOrUid('ep', filter.endpoint), subscriberId: filter.subscriber }
+      : { id: filter.endpoint, subscriber: { deletedAt: null } };
+    const endpoint = await db().endpoint.findFirst({ where, select: { id: true, subscriberId: true } });
+    if (!endpoint) throw notFound('Endpoint');
+    filter.endpoint = endpoint.id;
+    filter.subscriber = endpoint.subscriberId;
+  }
+  return defined(filter) as ReachedFilter;
+}
+
+/** Leaves out events published from now on, so that bulk work ends however busy the publisher is. */
+export function untilNow(filter: ReachedFilter): ReachedFilter {
+  const now = new Date(Date.now() + 1).toISOString();
+  return filter.until && filter.until < now ? filter : { ...filter, until: now };
+}

@@ -1,0 +1,60 @@
+import { config } from '@/lib/config';
+import { query, type SkipReason, sql } from '@/lib/db/client';
+import { timeOfId } from '@/lib/ids';
+import type { Seek } from '@/lib/operations/paging';
+import type { Cause } from '@/lib/outbound/causes';
+import { direction } from './conditions';
+import type { Status } from './filter-params';
+import { type DeliveryKey, deliveriesSql } from './filter-sql';
+import type { ReachedFilter } from './reach-filter';
+
+interface Stored extends DeliveryKey {
+  subscriberId: string;
+  subscriberName: string;
+  endpointUrl: string;
+  endpointState: 'enabled' | 'paused' | 'disabled' | 'deleted';
+  eventType: string;
+  /** The publisher's `eventId`. */
+  eventUid: string | null;
+  status: Status;
+  skipReason: SkipReason | null;
+  attemptCount: number;
+  cause: Cause | null;
+  statusCode: number | null;
+  test: boolean;
+  dismissedAt: Date | null;
+  dismissNote: string | null;
+  updatedAt: Date;
+  nextAttemptAt: Date | null;
+  sending: boolean;
+  /** Whether later events to its ordered endpoint wait for it. */
+  holdsLine: boolean;
+}
+
+export type DeliveryRow = Awaited<ReturnType<typeof readRows>>[number];
+
+/** One page of deliveries. The page is chosen first, so that only its rows are joined. */
+export async function readRows(filter: ReachedFilter, seek: Seek) {
+  const rows = await query<Stored>(sql`
+    select d.event_id as "eventId", d.endpoint_id as "endpointId", d.subscriber_id as "subscriberId",
+      s.name as "subscriberName", p.url as "endpointUrl",
+      case when p.deleted_at is not null then 'deleted' when p.disabled_reason is not null then 'disabled'
+        when p.paused or s.paused or (select paused from hookwell.install) then 'paused' else 'enabled'
+      end as "endpointState",
+      d.event_type as "eventType", (select uid from hookwell.event where id = d.event_id) as "eventUid",
+      d.status, d.skip_reason as "skipReason", d.attempt_count as "attemptCount", d.cause,
+      d.status_code as "statusCode", d.test, d.dismissed_at as "dismissedAt", d.dismiss_note as "dismissNote",
+      d.updated_at as "updatedAt", case when q.lease is null then q.due_at end as "nextAttemptAt",
+      q.lease is not null as sending,
+      p.ordered and q.event_id is not null
+        and exists (select from hookwell.gate where id = d.endpoint_id and holder_id = d.event_id) as "holdsLine"
+    from ${deliveriesSql(filter, seek)} d
+    join hookwell.endpoint p on p.id = d.endpoint_id
+    join hookwell.subscriber s on s.id = d.subscriber_id
+    left join hookwell.queue q on q.event_id = d.event_id and q.endpoint_id = d.endpoint_id
+    order by d.event_id ${direction(seek)}, d.endpoint_id ${direction(seek)}`);
+  return rows.map((row) => {
+    const publishedAt = timeOfId(row.eventId);
+    return { ...row, publishedAt, keptUntil: new Date(publishedAt.getTime() + config().RETENTION) };
+  });
+}

@@ -1,0 +1,50 @@
+import type { Actor } from '@/lib/access/actor';
+import { query, sql } from '@/lib/db/client';
+import { sumByStatus } from '@/lib/operations/deliveries/count-deliveries';
+import type { DeliveryFilterInput } from '@/lib/operations/deliveries/filter';
+import type { Status } from '@/lib/operations/deliveries/filter-params';
+import { deliveriesSql } from '@/lib/operations/deliveries/filter-sql';
+import { limitSubscriber } from '@/lib/operations/deliveries/limits';
+import { countMissing } from './missing';
+import { deliveriesOf, reachSelection, RECOVERABLE, type RecoveryOptions, type Selection } from './selection';
+
+interface Group {
+  subscriberId: string;
+  endpointId: string;
+  url: string;
+  disabled: boolean;
+  status: Status;
+  count: number;
+}
+
+export async function countSelection(selection: Selection) {
+  const groups = await query<Group>(sql`
+    select p.subscriber_id as "subscriberId", p.id as "endpointId", p.url, p.disabled_reason is not null as disabled,
+      g.status, g.count
+    from (
+      select endpoint_id, status, count(*)::int from ${deliveriesSql(deliveriesOf(selection))} d
+      where ${RECOVERABLE} group by 1, 2
+    ) g join hookwell.endpoint p on p.id = g.endpoint_id and p.deleted_at is null`);
+  const counts = sumByStatus(groups.filter((group) => !group.disabled));
+  const missing = selection.includeMissing ? await countMissing(selection.filter) : 0;
+  const blocked = groups.filter((group) => group.disabled);
+  const endpoints = new Map(
+    blocked.map(({ subscriberId, endpointId, url }) => [endpointId, { subscriberId, endpointId, url }]),
+  );
+  return {
+    ...counts,
+    missing,
+    total: counts.total + missing,
+    /** Left out of the total until their endpoints are enabled. At most five of those are named. */
+    disabled: { count: sumByStatus(blocked).total, endpoints: [...endpoints.values()].slice(0, 5) },
+  };
+}
+
+export type RecoveryCount = Awaited<ReturnType<typeof countRecovery>>;
+
+/** How many deliveries `startRecovery` would queue, given the same arguments. */
+export async function countRecovery(actor: Actor, which: DeliveryFilterInput, options: RecoveryOptions = {}) {
+  const selection = await reachSelection(actor, which, options);
+  await limitSubscriber(actor, 'recoveryCount', selection.filter.subscriber);
+  return countSelection(selection);
+}

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import type { Actor } from '@/lib/access/actor';
+import { defined, type Prisma, RecoveryKind, RecoveryStatus } from '@/lib/db/client';
+import { parse } from '@/lib/errors';
+import { reachFilter } from '@/lib/operations/deliveries/reach-filter';
+import { reference } from '@/lib/operations/fields';
+import { page, pageInput, seekBy } from '@/lib/operations/paging';
+import { readRecoveries, type RecoveryRow } from './rows';
+
+export const listRecoveriesInput = pageInput.extend({
+  subscriber: reference.optional(),
+  /** An empty list matches none. */
+  statuses: z.array(z.enum(RecoveryStatus)).optional(),
+  kinds: z.array(z.enum(RecoveryKind)).optional(),
+});
+
+export async function listRecoveries(actor: Actor, input: z.input<typeof listRecoveriesInput> = {}) {
+  const { statuses, kinds, ...options } = parse(listRecoveriesInput, input);
+  const { subscriber } = await reachFilter(actor, 'read', { subscriber: options.subscriber });
+  const where: Prisma.RecoveryWhereInput = defined({
+    subscriberId: subscriber,
+    status: statuses && { in: statuses },
+    kind: kinds && { in: kinds },
+  });
+  return page<RecoveryRow>(
+    options,
+    ({ id }) => id,
+    (seek) => readRecoveries(seekBy('id', seek, where)),
+  );
+}

@@ -1,0 +1,65 @@
+import { db, query, sql } from '@/lib/db/client';
+import { matches } from '@/lib/engine/matches';
+import { currentSettings } from '@/lib/engine/settings';
+import { allOf, madeBetween, whereEvent } from '@/lib/operations/deliveries/conditions';
+import type { DeliveryKey } from '@/lib/operations/deliveries/filter-sql';
+import type { ReachedFilter } from '@/lib/operations/deliveries/reach-filter';
+import { WITHHELD } from './selection';
+
+interface Candidate {
+  id: string;
+  eventType: string;
+  channels: string[];
+  payload: Uint8Array | null;
+  sentTo: string[];
+}
+
+const PAIRS_A_PAGE = 2000;
+/** A payload may be 1 MiB. */
+const PAYLOADS_A_PAGE = 50;
+
+/** The endpoints that could be missing events. Call it outside a transaction: it waits on the engine. */
+export async function targetsOf({ subscriber, endpoint }: ReachedFilter) {
+  const rows = await db().endpoint.findMany({
+    where: { subscriberId: subscriber!, deletedAt: null, disabledReason: null, ...(endpoint && { id: endpoint }) },
+    select: { id: true, payloadFilter: true },
+    orderBy: { id: 'asc' },
+  });
+  const settings = await currentSettings(subscriber!);
+  return rows.flatMap(({ id, payloadFilter }) => {
+    const present = settings?.endpoints.get(id);
+    return present ? { id, settings: present, readsPayload: payloadFilter !== null } : [];
+  });
+}
+
+export type Targets = Awaited<ReturnType<typeof targetsOf>>;
+
+/** Looks at one page of events for those never sent to a target that matches now. `last` is absent on the last page. */
+export async function readMissing(filter: ReachedFilter, targets: Targets, after: string | undefined) {
+  const readsPayload = targets.some((target) => target.readsPayload);
+  const take = Math.min(Math.ceil(PAIRS_A_PAGE / (targets.length || 1)), readsPayload ? PAYLOADS_A_PAGE : Infinity);
+  const where = allOf(whereEvent(filter), madeBetween(sql`e.id`, 'msg', filter), after && sql`e.id > ${after}`);
+  const events = await query<Candidate>(sql`
+    select id, event_type as "eventType", coalesce(channels, '{}') as channels,
+      ${readsPayload ? sql`payload` : sql`null`} as payload,
+      array(select endpoint_id from hookwell.delivery_log where event_id = e.id) as "sentTo"
+    from hookwell.event e where ${where} and not e.test and ${WITHHELD} is not true order by e.id limit ${take}`);
+  const keys: DeliveryKey[] = events.flatMap((event) =>
+    targets
+      .filter(({ id, settings }) => !event.sentTo.includes(id) && matches(settings, event) === true)
+      .map(({ id }) => ({ eventId: event.id, endpointId: id })),
+  );
+  return { keys, last: events.length === take ? events.at(-1)!.id : undefined };
+}
+
+export async function countMissing(filter: ReachedFilter) {
+  const targets = await targetsOf(filter);
+  let count = 0;
+  let after: string | undefined;
+  do {
+    const { keys, last } = await readMissing(filter, targets, after);
+    count += keys.length;
+    after = last;
+  } while (after);
+  return count;
+}

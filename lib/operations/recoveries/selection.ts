@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import type { Actor } from '@/lib/access/actor';
+import { sql } from '@/lib/db/client';
+import { invalid, parse } from '@/lib/errors';
+import { allOf } from '@/lib/operations/deliveries/conditions';
+import type { DeliveryFilterInput } from '@/lib/operations/deliveries/filter';
+import { statusesOf } from '@/lib/operations/deliveries/filter-sql';
+import { type ReachedFilter, reachFilter, untilNow } from '@/lib/operations/deliveries/reach-filter';
+
+export const recoveryOptions = z.strictObject({
+  /** `recover` takes what is not delivered, `bulkReplay` any status, and `replayMissing` only never-sent events. */
+  kind: z.enum(['recover', 'replayMissing', 'bulkReplay']).default('recover'),
+  /** Also takes events that were never sent to an endpoint that they match now. */
+  includeMissing: z.boolean().default(false),
+});
+
+export type RecoveryOptions = z.input<typeof recoveryOptions>;
+
+/** What a recovery takes. The count and the job read the same one, so they agree. */
+export type Selection = z.output<typeof recoveryOptions> & { filter: ReachedFilter };
+
+export async function reachSelection(actor: Actor, which: DeliveryFilterInput, input: RecoveryOptions) {
+  const filter = untilNow(await reachFilter(actor, 'resend', which));
+  const options = parse(recoveryOptions, input);
+  const includeMissing = options.includeMissing || options.kind === 'replayMissing';
+  if (includeMissing && !filter.subscriber) {
+    throw invalid('includeMissing', 'Never-sent events are recovered for one subscriber at a time. Name one.');
+  }
+  return { filter, kind: options.kind, includeMissing } satisfies Selection;
+}
+
+/** The logged deliveries that the selection asks for. */
+export function deliveriesOf({ kind, filter }: Selection): ReachedFilter {
+  if (kind === 'bulkReplay') return filter;
+  return { ...filter, statuses: statusesOf(filter).filter((status) => kind === 'recover' && status !== 'delivered') };
+}
+
+/** A condition on `hookwell.event e`. An event that waits for its `deliverAt` must not be sent early. */
+export const WITHHELD = sql`(e.payload is null or e.cancelled_at is not null or e.deliver_at > now())`;
+
+/** Conditions on `hookwell.delivery_log d` that leave out what could not, or need not, be queued. */
+export const RECOVERABLE = allOf(
+  sql`not d.test`,
+  sql`not exists (select from hookwell.event e where e.id = d.event_id and ${WITHHELD})`,
+  sql`not exists (select from hookwell.queue q
+    where q.event_id = d.event_id and q.endpoint_id = d.endpoint_id and q.recovery_id is not null)`,
+);
+
+export const ENDPOINT_ENABLED = sql`(
+  select deleted_at is null and disabled_reason is null from hookwell.endpoint where id = d.endpoint_id)`;

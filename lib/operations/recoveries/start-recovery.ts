@@ -1,0 +1,31 @@
+import type { Actor } from '@/lib/access/actor';
+import { reachEndpoint } from '@/lib/access/reach';
+import { audit } from '@/lib/audit/audit';
+import { afterCommit, db, transaction } from '@/lib/db/client';
+import { wakeJob } from '@/lib/engine/wake';
+import { HookwellError } from '@/lib/errors';
+import { newId } from '@/lib/ids';
+import type { DeliveryFilterInput } from '@/lib/operations/deliveries/filter';
+import { limitSubscriber } from '@/lib/operations/deliveries/limits';
+import { countSelection } from './count-recovery';
+import { readRecovery } from './rows';
+import { reachSelection, type RecoveryOptions } from './selection';
+
+/** Stores a recovery, which `advanceRecoveries` then carries out. It never takes an event published after this call. */
+export async function startRecovery(actor: Actor, which: DeliveryFilterInput, options: RecoveryOptions = {}) {
+  const selection = await reachSelection(actor, which, options);
+  const { subscriber, endpoint } = selection.filter;
+  if (subscriber && endpoint && (await reachEndpoint(actor, 'resend', { subscriber, endpoint })).disabledReason) {
+    throw new HookwellError('conflict', 'The endpoint is disabled. Enable it, then recover.');
+  }
+  await limitSubscriber(actor, 'recovery', subscriber);
+  const { total: expected } = await countSelection(selection);
+  const id = newId('qtask');
+  const subscriberId = subscriber ?? null;
+  return transaction(async () => {
+    await db().recovery.create({ data: { ...selection, id, subscriberId, expected, createdBy: actor.label } });
+    await audit(actor, 'recovery.started', { subscriberId, targetId: id, detail: { ...selection, expected } });
+    await afterCommit(() => wakeJob('recoveries'));
+    return readRecovery(id);
+  });
+}
