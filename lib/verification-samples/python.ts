@@ -51,7 +51,7 @@ export function pythonSample(recipe: Recipe): string {
     '',
     '',
     docLines(recipe, 'raises ValueError').map((line) => `# ${line}`),
-    `# Flask: verify_webhook(request.get_data(), request.headers, [os.environ["WEBHOOK_SECRET"]]${needsUrl ? ', request.url' : ''})`,
+    `# Flask: verify_webhook(request.get_data(), request.headers, [os.environ["WEBHOOK_SECRET"]]${needsUrl ? ', "https://example.com" + request.full_path' : ''})`,
     `def verify_webhook(body: bytes, headers, secrets: list[str]${needsUrl ? ', url: str' : ''}) -> str:`,
     `    payload = ${form ? 'parse_qs(body.decode()).get("payload", [""])[0]' : 'body.decode()'}`,
     '    headers = {name.lower(): value for name, value in headers.items()}',
