@@ -1,0 +1,50 @@
+import type { Context } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import type { Actor } from '@/lib/access/actor';
+import { HookwellError } from '@/lib/errors';
+import { runOnce } from '@/lib/operations/idempotency/run-once';
+import { authenticate } from './authenticate';
+import { toJson } from './json';
+import { readBody, readParams, readQuery } from './request';
+import { type Route, statusesOf } from './route';
+
+/** The caller of an open route: it holds no permission. */
+const NOBODY: Actor = { kind: 'member', id: 'nobody', label: 'Nobody', roles: {} };
+
+const limitBody = bodyLimit({
+  maxSize: 1024 * 1024,
+  onError() {
+    throw new HookwellError('too_large', 'The body is larger than 1 MiB.');
+  },
+});
+
+async function bytesOf(c: Context, route: Route) {
+  if (route.method === 'GET' || route.method === 'DELETE') return new Uint8Array();
+  await limitBody(c, async () => {});
+  return new Uint8Array(await c.req.arrayBuffer());
+}
+
+/** What every call goes through: the key, the input, idempotency and the answer. */
+export async function serve(c: Context, route: Route) {
+  const actor = route.open ? NOBODY : await authenticate(c.req.header('authorization'));
+  const params = readParams(c.req);
+  // Health checkers add parameters of their own.
+  const query = route.open ? {} : readQuery(c.req, route.query);
+  const bytes = await bytesOf(c, route);
+
+  let status = statusesOf(route)[0]!;
+  const call = { actor, params, query, ...readBody(bytes), setStatus: (chosen: number) => void (status = chosen) };
+  if (route.produces) return (await route.run!(call)) as Response;
+
+  async function run() {
+    const answer = await route.run!(call);
+    return { status, text: route.answer ? toJson(answer) : null };
+  }
+  const key = route.method === 'POST' && c.req.header('idempotency-key');
+  const content = () => Buffer.concat([Buffer.from(JSON.stringify(query)), bytes]);
+  const answer = await (key
+    ? runOnce(actor, { method: 'POST', path: c.req.path, key, content: content() }, run)
+    : run());
+  const headers = { 'cache-control': 'no-store', ...(answer.text && { 'content-type': 'application/json' }) };
+  return new Response(answer.text, { status: answer.status, headers });
+}
