@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import type { Actor } from '@/lib/access/actor';
+import { type EndpointRef, reachEndpoint } from '@/lib/access/reach';
+import { query, sql } from '@/lib/db/client';
+import { invalid, parse } from '@/lib/errors';
+import { idFloor } from '@/lib/ids';
+import { time } from '@/lib/operations/fields';
+
+export const endpointCountsInput = z.object({ since: time.nullish(), until: time.nullish() });
+
+type Counts = Record<'logged' | 'untried' | 'retrying' | 'failed' | 'skipped', number>;
+
+/** An endpoint's deliveries by status, for the events published in a range: by default, all that are kept. */
+export async function countEndpointDeliveries(
+  actor: Actor,
+  ref: EndpointRef,
+  input: z.input<typeof endpointCountsInput> = {},
+) {
+  const { id } = await reachEndpoint(actor, 'read', ref);
+  const { since, until } = parse(endpointCountsInput, input);
+  if (since && until && since > until) throw invalid('since', 'It must not be later than until.');
+  const range = sql`endpoint_id = ${id} and event_id >= ${idFloor('msg', since ?? 0)}
+    and event_id < ${idFloor('msg', until ? until.getTime() + 1 : Infinity)}`;
+  // The delivered ones are found by subtraction, so that indexes alone can answer the large counts.
+  const [counts] = await query<Counts>(sql`
+    select (select count(*) from hookwell.delivery where ${range})::int as logged,
+      ((select count(*) from hookwell.queue where ${range} and lease is null and not logged) +
+        (select count(*) from hookwell.queue where ${range} and lease is not null and not logged))::int as untried,
+      count(*) filter (where status = 'pending')::int as retrying,
+      count(*) filter (where status = 'failed')::int as failed,
+      count(*) filter (where status = 'skipped')::int as skipped
+    from hookwell.delivery where ${range} and status <> 'delivered'`);
+  const { logged, untried, retrying, failed, skipped } = counts!;
+  return { delivered: logged - retrying - failed - skipped, untried, retrying, failed, skipped };
+}
