@@ -3,6 +3,8 @@ interface Options<Item, Result> {
   run(items: Item[]): Promise<Result[]>;
   /** How many batches may run at once. */
   concurrency?: number;
+  /** How long a batch waits for more items. Without it, it takes those of one turn of the event loop. */
+  gatherMs?: number;
   /** A batch stops growing when its items' weights add up to 1. */
   weigh?(item: Item): number;
   /** Whether an error may be one item's fault. If so the batch is split, so that only that item fails. */
@@ -16,7 +18,7 @@ interface Waiting<Item, Result> {
 }
 
 /** Calls that arrive together share one run. A run always starts after its calls, so it never answers stale. */
-export function batcher<Item, Result>({ run, concurrency = 1, weigh = () => 0.001, splitOn }: Options<Item, Result>) {
+export function batcher<Item, Result>({ run, concurrency = 1, weigh = () => 0.001, splitOn, gatherMs }: Options<Item, Result>) {
   const waiting: Waiting<Item, Result>[] = [];
   let running = 0;
   let scheduled = false;
@@ -32,20 +34,26 @@ export function batcher<Item, Result>({ run, concurrency = 1, weigh = () => 0.00
     }
   }
 
+  function fullAt() {
+    let weight = 0;
+    return waiting.findIndex(({ item }) => (weight += weigh(item)) >= 1) + 1;
+  }
+
+  async function start() {
+    scheduled = false;
+    running++;
+    const settled = settle(waiting.splice(0, fullAt() || waiting.length));
+    schedule();
+    await settled;
+    running--;
+    schedule();
+  }
+
   function schedule() {
     if (scheduled || running >= concurrency || waiting.length === 0) return;
     scheduled = true;
-    setImmediate(async () => {
-      scheduled = false;
-      let count = 0;
-      for (let weight = 0; count < waiting.length && weight < 1; count++) weight += weigh(waiting[count]!.item);
-      running++;
-      const settled = settle(waiting.splice(0, count));
-      schedule();
-      await settled;
-      running--;
-      schedule();
-    });
+    if (gatherMs && !fullAt()) setTimeout(start, gatherMs);
+    else setImmediate(start);
   }
 
   return (item: Item) =>

@@ -1,0 +1,197 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { log } from '@/lib/log';
+import { once } from '@/lib/once';
+import { Alarms } from './alarms';
+import { claimAtGate } from './gate';
+import type { Job } from './job';
+import { Sender } from './sender';
+import { cachedSettings, type EndpointSettings, forgetSettings, loadSettings } from './settings';
+import { failHeldBack, skipEvent, skipWaiting } from './skip';
+import { type Ask, type Claimed, claimRows } from './sql/claim-rows';
+import { findWaiting } from './sql/find-waiting';
+
+/** Rows per claim, shared among the endpoints that wait. */
+const CLAIM_SIZE = 1000;
+/** Gated claims and skips each hold a connection, so only a few run beside the plain claim. */
+const MAX_SIDE_TASKS = 3;
+/** Later work gets no timer: a poll will find it in time. */
+const ALARM_HORIZON_MS = 5000;
+
+type Target = { id: string; subscriber: { id: string } };
+
+/** Decides what this process sends next: events handed over by accept, and rows claimed from the queue. */
+class Dispatcher {
+  private readonly sender = new Sender({ roomFreed: () => this.kick(), wakeAt: (target, at) => this.wakeAt(target, at) });
+  private readonly room = this.sender.room;
+  /** The subscriber of each endpoint that may have due rows, in the order of their turns. */
+  private readonly waiting = new Map<string, string>();
+  private readonly sideTasks = new Set<string>();
+  private readonly alarms = new Alarms();
+  private readonly throttled = new Alarms();
+  /** Until when it may claim: for ever in a worker, for a while in a call of the cron route. */
+  private openUntil = 0;
+  private running = false;
+  private kicked = false;
+  private reserved = 0;
+
+  open(until = Infinity) {
+    this.openUntil = Math.max(this.openUntil, until);
+  }
+
+  close() {
+    this.openUntil = 0;
+  }
+
+  private get claiming() {
+    return Date.now() < this.openUntil;
+  }
+
+  /** Resolves when all that was due has been sent and recorded or, once it may no longer claim, all that was claimed. */
+  async idle(giveUpAt = Infinity) {
+    const busy = () => this.running || this.reserved > 0 || this.sideTasks.size > 0 || this.sender.busy;
+    while ((busy() || (this.claiming && this.throttled.size > 0)) && Date.now() < giveUpAt) await sleep(10);
+  }
+
+  recordingKeepsUp() {
+    return this.sender.recordingKeepsUp();
+  }
+
+  /** Takes room for a hand-over, if this process runs a worker and has it. `send` or `unreserve` must follow. */
+  reserve(endpoint: EndpointSettings, bytes: number) {
+    if (this.openUntil !== Infinity || endpoint.gated || endpoint.paused || this.sender.stalled) return false;
+    if (!this.room.fits(endpoint, bytes)) return false;
+    this.room.take(endpoint, 1, bytes);
+    this.reserved++;
+    return true;
+  }
+
+  unreserve(endpoint: EndpointSettings, bytes: number) {
+    this.reserved--;
+    this.room.give(endpoint, 1, bytes);
+    this.kick();
+  }
+
+  send(job: Job) {
+    this.reserved--;
+    this.sender.send(job);
+  }
+
+  wakeAt(endpoint: Target, at: number) {
+    const inMs = at - Date.now();
+    if (inMs > ALARM_HORIZON_MS || !this.claiming || this.throttled.has(endpoint.id)) return;
+    if (inMs > 0) return this.alarms.set(endpoint.id, at, () => this.wakeAt(endpoint, 0));
+    this.waiting.set(endpoint.id, endpoint.subscriber.id);
+    this.kick();
+  }
+
+  /** Finds every endpoint with due work. This alone is enough; the other wake-ups only make it quicker. */
+  async poll() {
+    for (const { endpointId, subscriberId, version, inMs } of await findWaiting(ALARM_HORIZON_MS)) {
+      if (cachedSettings(subscriberId)?.version !== version) forgetSettings(subscriberId);
+      this.wakeAt({ id: endpointId, subscriber: { id: subscriberId } }, inMs && Date.now() + inMs + 2);
+    }
+  }
+
+  /** Fails what has waited a whole schedule's time behind a shrunk share. */
+  async failHeldBack() {
+    let more = false;
+    for (const [id, subscriberId] of [...this.waiting]) {
+      const endpoint = cachedSettings(subscriberId)?.endpoints.get(id);
+      if (!endpoint || endpoint.gated || endpoint.paused || !this.room.isShrunk(id)) continue;
+      if (await failHeldBack(endpoint)) more = true;
+    }
+    return more;
+  }
+
+  private kick() {
+    if (this.waiting.size === 0) return;
+    this.kicked = true;
+    if (!this.running) void this.run();
+  }
+
+  private async run() {
+    this.running = true;
+    try {
+      while (this.kicked && this.claiming) {
+        // The answers of one turn of the event loop free their room together.
+        await nextTurn();
+        this.kicked = false;
+        if (!this.sender.stalled) await this.round();
+      }
+    } catch (err) {
+      log().warn({ err }, 'Deliveries could not be claimed');
+    }
+    this.running = false;
+  }
+
+  private async round() {
+    const unknown = [...new Set(this.waiting.values())].filter((id) => !cachedSettings(id));
+    const loaded = new Set(unknown);
+    await Promise.all(unknown.map(loadSettings));
+
+    const asks: Ask[] = [];
+    const each = Math.max(8, Math.ceil(CLAIM_SIZE / this.waiting.size));
+    let asked = 0;
+    for (const [id, subscriberId] of this.waiting) {
+      const subscriber = cachedSettings(subscriberId);
+      if (asked >= CLAIM_SIZE || (!subscriber && !loaded.has(subscriberId))) {
+        this.kicked = true;
+        break;
+      }
+      const endpoint = subscriber?.endpoints.get(id);
+      if (!endpoint || endpoint.disabled) {
+        this.aside(id, async () => (await skipWaiting(id)) && this.waiting.set(id, subscriberId));
+      } else if (endpoint.paused) {
+        this.waiting.delete(id);
+      } else if (this.room.requestsFor(endpoint) > 0 && endpoint.gated) {
+        this.aside(id, () => this.claimGated(endpoint));
+      } else if (this.room.requestsFor(endpoint) > 0) {
+        this.waiting.delete(id);
+        asked += asks[asks.push(this.ask(endpoint, each)) - 1]!.requests;
+      }
+    }
+    if (asks.length > 0) await this.claim(asks, () => claimRows(asks, this.room.bytesLeft()));
+  }
+
+  private ask(endpoint: EndpointSettings, atMost: number): Ask {
+    const requests = Math.min(this.room.requestsFor(endpoint), atMost);
+    const bytes = this.room.bytesFor(endpoint);
+    this.room.take(endpoint, requests, 0);
+    return { endpoint, requests, bytes };
+  }
+
+  private async claim<Result extends Claimed>(asks: Ask[], statement: () => Promise<Result>) {
+    const claimed = await statement().finally(() => asks.forEach((ask) => this.room.give(ask.endpoint, ask.requests, 0)));
+    for (const job of claimed.jobs) {
+      this.room.take(job.endpoint, 1, job.event.payload.length);
+      this.sender.send(job);
+      // It may have more. It goes to the back, and leaves when a claim finds nothing.
+      if (!job.endpoint.gated) this.wakeAt(job.endpoint, 0);
+    }
+    for (const { id, endpointId, cancelled } of claimed.withdrawn) {
+      await skipEvent(id, cancelled ? 'cancelled' : 'expunged', endpointId);
+    }
+    return claimed;
+  }
+
+  private async claimGated(endpoint: EndpointSettings) {
+    const ask = this.ask(endpoint, endpoint.ordered ? 1 : CLAIM_SIZE);
+    const { throttledForMs } = await this.claim([ask], () => claimAtGate(ask, this.room.bytesLeft()));
+    if (throttledForMs) this.throttled.set(endpoint.id, Date.now() + throttledForMs, () => this.wakeAt(endpoint, 0));
+  }
+
+  /** Runs one endpoint's task beside the rounds. If it cannot start now, the endpoint keeps waiting. */
+  private aside(endpointId: string, task: () => Promise<unknown>) {
+    if (this.sideTasks.has(endpointId) || this.sideTasks.size >= MAX_SIDE_TASKS) return;
+    this.waiting.delete(endpointId);
+    this.sideTasks.add(endpointId);
+    void task()
+      .catch((err) => log().warn({ err, endpointId }, 'Deliveries could not be claimed'))
+      .then(() => {
+        this.sideTasks.delete(endpointId);
+        this.kick();
+      });
+  }
+}
+
+export const dispatcher = once('dispatcher', () => new Dispatcher());

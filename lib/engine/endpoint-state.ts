@@ -1,0 +1,41 @@
+import { SYSTEM } from '@/lib/access/actor';
+import { audit } from '@/lib/audit/audit';
+import { db, defined, transaction } from '@/lib/db/client';
+import { settingsChanged } from './settings';
+import { skipWaiting } from './skip';
+import type { ResultRow } from './sql/record-results';
+
+export { skipWaiting };
+
+/** The first page of waiting deliveries is skipped here; the claim does the rest. */
+export async function disableEndpoint(id: string) {
+  const data = { disabledReason: 'manual', disabledAt: new Date() } as const;
+  await db().endpoint.updateMany({ where: { id, disabledReason: null }, data });
+  await skipWaiting(id);
+}
+
+/** What waited while it was disabled is skipped first, so that the outcome does not depend on the worker's pace. */
+export async function enableEndpoint(id: string) {
+  while (await skipWaiting(id));
+  await db().endpoint.updateMany({
+    where: { id, disabledReason: { not: null } },
+    data: { disabledReason: null, disabledAt: null, failingSince: null, lastCause: null },
+  });
+}
+
+/** After the failed attempt `row`: for a 410 from `goneUrl` if that is still the URL, or else for unbroken failure. */
+export function disableAutomatically(row: ResultRow, goneUrl?: string) {
+  const { subscriber: subscriberId, endpoint: id, event: eventId, cause = null } = row;
+  const reason = goneUrl ? 'gone' : 'failing';
+  return transaction(async () => {
+    await settingsChanged(subscriberId);
+    const { count } = await db().endpoint.updateMany({
+      where: defined({ id, url: goneUrl, disabledReason: null, deletedAt: null }),
+      data: { disabledReason: reason, disabledAt: new Date(), warnedAt: new Date() },
+    });
+    if (count === 0) return;
+    await db().notice.create({ data: { kind: 'disabled', subscriberId, endpointId: id, eventId, cause } });
+    await audit(SYSTEM, 'endpoint.disabled', { subscriberId, targetId: id, detail: { reason } });
+    await skipWaiting(id);
+  });
+}

@@ -1,0 +1,35 @@
+import { db } from '@/lib/db/client';
+import { HookwellError, notFound } from '@/lib/errors';
+import { newId } from '@/lib/ids';
+import { readPayload } from '@/lib/payload';
+import { attempt } from './attempt';
+import type { DeliveryKey } from './job';
+import { recordNow, resultOf } from './record';
+import { currentSettings } from './settings';
+
+interface Manual extends DeliveryKey {
+  subscriberId: string;
+  /** Sign as if the rotation were over. */
+  newestOnly?: boolean;
+}
+
+/** One manual attempt, made inline whether or not a worker runs. It passes no pause, throttle or line. */
+async function sendNow({ subscriberId, endpointId, eventId, newestOnly }: Manual) {
+  const event = await db().event.findFirst({ where: { id: eventId, subscriberId } });
+  const endpoint = (await currentSettings(subscriberId)).endpoints.get(endpointId);
+  if (!event) throw notFound('Event');
+  if (!endpoint) throw notFound('Endpoint');
+  if (!event.payload) throw new HookwellError('conflict', 'This event’s payload was expunged, so it cannot be sent.');
+  const job = { endpoint, event: { ...event, payload: event.payload }, test: event.test, newestOnly };
+  const made = await attempt(job);
+  await recordNow(resultOf(job, made));
+  return made;
+}
+
+export { sendNow as resendNow, sendNow as sendTestNow };
+
+/** An event that is queued for nobody. */
+export function storeTestEvent(event: { subscriberId: string; eventType: string; payload: string }) {
+  const payload = new Uint8Array(readPayload(event.payload).bytes);
+  return db().event.create({ data: { ...event, id: newId('msg'), payload, test: true } });
+}

@@ -1,0 +1,39 @@
+import { query, sql } from '@/lib/db/client';
+import { scheduleSpan } from './retry';
+import type { EndpointSettings } from './settings';
+import { END_PAGE, endRows, waitingPage } from './sql/end-rows';
+import { wakeJob } from './wake';
+
+/** Skips a page of a disabled or deleted endpoint's waiting deliveries. Says whether more may be left. */
+export async function skipWaiting(endpointId: string) {
+  const [endpoint] = await query<{ deleted: boolean }>(sql`
+    select coalesce(e.deleted_at, s.deleted_at) is not null as deleted
+    from hookwell.endpoint e join hookwell.subscriber s on s.id = e.subscriber_id where e.id = ${endpointId}`);
+  // The statement looks at the flag itself, so that it cannot skip for an endpoint that was just enabled.
+  const disabled = sql`(select disabled_reason from hookwell.endpoint where id = ${endpointId}) is not null`;
+  const reason = endpoint?.deleted === false ? 'disabled' : 'deleted';
+  const page = waitingPage(endpointId, reason === 'disabled' ? disabled : sql`true`);
+  return (await endRows(page, { status: 'skipped', reason })) === END_PAGE;
+}
+
+/** Skips an event's pending deliveries, or only the one to `endpointId`. A request under way is not recalled. */
+export async function skipEvent(eventId: string, reason: 'cancelled' | 'expunged', endpointId?: string) {
+  const rows = sql`event_id = ${eventId} and endpoint_id = coalesce(${endpointId ?? null}, endpoint_id)`;
+  const count = await endRows(rows, { status: 'skipped', reason });
+  wakeJob('deliveries');
+  return count;
+}
+
+/**
+ * An endpoint that is down to one request at a time may never get round to its backlog. Once it has failed for a
+ * whole schedule's time, the deliveries that have waited as long fail too. Says whether more may be left.
+ */
+export async function failHeldBack({ id, schedule, timeoutMs }: EndpointSettings) {
+  const spanMs = scheduleSpan(schedule) + (schedule.length + 1) * timeoutMs;
+  const start = sql`now() - ${spanMs}::float8 * interval '1 millisecond'`;
+  const [failing] = await query<{ cause: string | null }>(sql`
+    select last_cause as cause from hookwell.endpoint where id = ${id} and failing_since < ${start}`);
+  if (!failing) return false;
+  const page = waitingPage(id, sql`due_at <= now() and queued_at < ${start}`);
+  return (await endRows(page, { status: 'failed', cause: failing.cause })) === END_PAGE;
+}
