@@ -13,3 +13,9 @@ export function href(path: string, query: Record<string, string | number | strin
 
 /** The proxy puts the page's path and query here, which layouts and actions cannot otherwise see. */
 export const PAGE_HEADER = 'x-hookwell-page';
+
+/** Where to go after signing in: `target` if it is a page of this site, or else the start page. */
+export function localPath(target: string | undefined) {
+  const url = URL.parse(target ?? '/', 'http://local');
+  return url?.origin === 'http://local' && !url.pathname.startsWith('//') ? url.pathname + url.search : '/';
+}

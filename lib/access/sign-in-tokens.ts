@@ -18,10 +18,10 @@ export type Purpose = keyof typeof LIFETIMES;
 
 export const lifetimeMinutes = (purpose: Purpose) => LIFETIMES[purpose] / MINUTE;
 
-export async function issueToken(purpose: Purpose, email: string | null, callbackUrl: string | null = null) {
+export async function issueToken(purpose: Purpose, email: string | null) {
   const token = newToken();
   const expiresAt = new Date(Date.now() + LIFETIMES[purpose]);
-  await db().signInToken.create({ data: { tokenHash: hashToken(token), purpose, email, callbackUrl, expiresAt } });
+  await db().signInToken.create({ data: { tokenHash: hashToken(token), purpose, email, expiresAt } });
   return token;
 }
 

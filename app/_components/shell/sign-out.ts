@@ -5,13 +5,13 @@ import { actAnonymously } from '@/app/_lib/act';
 import { currentActor } from '@/app/_lib/actor';
 import { readSessionToken, sessionCookie } from '@/app/_lib/cookies';
 import { endSession } from '@/lib/access/sessions';
-import { endPortalLink } from '@/lib/operations/sign-in/end-portal-link';
+import { logOut } from '@/lib/operations/portal-access/log-out';
 
 /** The refreshed page then finds nobody signed in, and leaves by itself. */
 export async function signOut() {
   return actAnonymously(async () => {
     const actor = await currentActor();
-    if (actor?.kind === 'portal') return endPortalLink(actor);
+    if (actor?.kind === 'portal') return logOut(actor);
     const token = await readSessionToken();
     if (token) await endSession(token);
     const { name, options } = sessionCookie();

@@ -1,14 +1,16 @@
 import { z } from 'zod';
-import { emailAddress, openAccount, personName, replacePassword } from '@/lib/access/accounts';
+import { openAccount, replacePassword } from '@/lib/access/accounts';
 import type { Actor } from '@/lib/access/actor';
 import { hashPassword, newPassword } from '@/lib/access/passwords';
 import { audit } from '@/lib/audit/audit';
 import { db, transaction } from '@/lib/db/client';
 import { conflict, HookwellError, parse } from '@/lib/errors';
+import { email } from '@/lib/operations/fields';
+import { personName } from '@/lib/operations/members/person';
 import { adminRole } from './admin-role';
 
 export const newAdmin = z.object({
-  email: emailAddress,
+  email,
   password: newPassword,
   name: personName,
   role: adminRole.default('admin'),
@@ -26,7 +28,7 @@ export async function createAdmin(actor: Actor, input: z.input<typeof newAdmin>)
   return transaction(async () => {
     const user = await openAccount(email);
     if (user.adminRole) throw conflict('email', `${email} is an admin already.`);
-    await replacePassword(user, passwordHash);
+    await replacePassword(user, passwordHash, { proved: true });
     await db().user.update({ where: { id: user.id }, data: { adminRole: role, name: name ?? user.name } });
     await audit(actor, 'admin.created', { targetId: user.id, detail: { email, role } });
     return { id: user.id, email, role };

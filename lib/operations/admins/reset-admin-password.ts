@@ -17,7 +17,7 @@ export async function resetAdminPassword(actor: Actor, input: z.input<typeof sch
   return transaction(async () => {
     const user = await findAccount(email);
     if (!user?.adminRole) throw new HookwellError('not_found', `No admin has the address ${email}.`);
-    await replacePassword(user, passwordHash);
+    await replacePassword(user, passwordHash, { proved: true });
     await audit(actor, 'password.reset', { targetId: user.id, detail: { email } });
     return { id: user.id, email };
   });

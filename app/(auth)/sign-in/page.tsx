@@ -1,0 +1,54 @@
+import { Panel } from '@/app/_components/shell/panel';
+import { ButtonLink, Field, Input, Link, Notice, Submit } from '@/app/_components/ui';
+import { href, param } from '@/app/_lib/url';
+import { config } from '@/lib/config';
+import { hasAdmin } from '@/lib/operations/admins/admin-role';
+import { SignInForm, SingleSignOnButton } from '../forms';
+import { type AuthPageProps, EmailField, readQuery } from '../parts';
+
+export const metadata = { title: 'Sign in' };
+
+// Anyone can write a link's query, so it only picks among these.
+const PROBLEMS = new Map([
+  ['forbidden', 'Single sign-on is for admins, and that account is not one. Ask an admin to invite you.'],
+  ['unauthorized', 'The identity provider gave no verified email address for that account.'],
+]);
+
+export default async function SignInPage(props: AuthPageProps) {
+  const { query, callbackUrl } = await readQuery(props);
+  const error = param(query.error);
+  const { SMTP_URL, OIDC_ISSUER } = config();
+  return (
+    <Panel
+      title="Sign in"
+      description="Manage your webhooks and see every delivery."
+      footer={
+        <Link className="link" href={href('/forgot-password', { callbackUrl })}>
+          Forgot your password?
+        </Link>
+      }
+    >
+      {error && <Notice tone="danger">{PROBLEMS.get(error) ?? 'Signing in failed. The server’s log says why.'}</Notice>}
+      {!(await hasAdmin()) && (
+        <Notice title="There is no admin yet">Open the set-up link that the server printed when it started.</Notice>
+      )}
+      <SignInForm provider="password" to={callbackUrl}>
+        <EmailField />
+        <Field name="password" label="Password">
+          <Input type="password" autoComplete="current-password" required />
+        </Field>
+        <Submit size="lg">Sign in</Submit>
+      </SignInForm>
+      {(SMTP_URL || OIDC_ISSUER) && (
+        <div className="flex flex-col gap-2 border-t pt-5">
+          {SMTP_URL && (
+            <ButtonLink size="lg" href={href('/sign-in/email', { callbackUrl })}>
+              Email me a link
+            </ButtonLink>
+          )}
+          {OIDC_ISSUER && <SingleSignOnButton to={callbackUrl} />}
+        </div>
+      )}
+    </Panel>
+  );
+}
