@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { Endpoint } from '@/lib/db/client';
 import { parse } from '@/lib/errors';
 import { endpointFields } from '@/lib/operations/endpoints/fields';
-import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { SIGNATURE_SCHEMES } from '@/lib/signing/schemes';
 import { JsonSource } from '../json';
 import { anyJson, olderName, textMap, timestamps } from '../wire';
@@ -36,10 +36,13 @@ export const endpointAnswer = z
   })
   .meta({ title: 'Endpoint' });
 
-export function presentEndpoint(endpoint: Endpoint) {
+export function presentEndpoint(
+  endpoint: Pick<Endpoint, 'eventTypes' | 'channels' | 'payloadFilter' | 'throttleRate' | 'disabledReason'>,
+) {
   const eventTypes = endpoint.eventTypes.length > 0 ? endpoint.eventTypes : null;
   return endpointAnswer.parse({
     ...endpoint,
+    disabled: endpoint.disabledReason !== null,
     eventTypes,
     channels: endpoint.channels.length > 0 ? endpoint.channels : null,
     payloadFilter: endpoint.payloadFilter && new JsonSource(endpoint.payloadFilter),
