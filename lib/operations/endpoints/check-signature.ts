@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import type { Actor } from '@/lib/access/actor';
+import { type EndpointRef, reachEndpoint } from '@/lib/access/reach';
+import { db, type Endpoint as EndpointRow } from '@/lib/db/client';
+import { openCredentials } from '@/lib/engine/credentials';
+import { parse } from '@/lib/errors';
+import { reference } from '@/lib/operations/fields';
+import { diagnose, MAX_PASTED_BODY_LENGTH, MAX_PASTED_HEADERS_LENGTH } from '@/lib/signing/diagnose';
+import { parsePastedHeaders } from '@/lib/signing/pasted-headers';
+import { signatureOf } from './present';
+
+export const checkSignatureInput = z.strictObject({
+  headers: z
+    .string()
+    .trim()
+    .min(1, 'Paste the headers that arrived.')
+    .max(MAX_PASTED_HEADERS_LENGTH, 'Paste at most 32 KiB of headers.'),
+  body: z.string().min(1, 'Paste the body that arrived.').max(MAX_PASTED_BODY_LENGTH, 'Paste at most 4 MiB.'),
+  receiverSecret: z.string().max(2048).optional(),
+  computedSignature: z.string().max(2048).optional(),
+});
+
+async function sentBody({ subscriberId, contentType }: EndpointRow, headers: string) {
+  const id = reference.safeParse(parsePastedHeaders(headers).get('webhook-id')).data;
+  if (!id || contentType === 'form') return undefined;
+  const event = await db().event.findFirst({ where: { id, subscriberId } });
+  return event?.payload ? Buffer.from(event.payload).toString() : undefined;
+}
+
+/** Its answer can confirm a guess at the secret, so it is for those who may see the secret anyway. */
+export async function checkSignature(actor: Actor, ref: EndpointRef, input: z.input<typeof checkSignatureInput>) {
+  const endpoint = await reachEndpoint(actor, 'revealSecrets', ref);
+  const pasted = parse(checkSignatureInput, input);
+  const { signatureScheme, customSignature } = signatureOf(endpoint);
+  return diagnose({
+    ...pasted,
+    scheme: signatureScheme,
+    custom: customSignature,
+    endpointId: endpoint.id,
+    url: endpoint.url,
+    secrets: openCredentials(endpoint).secrets,
+    sentBody: await sentBody(endpoint, pasted.headers),
+    now: Date.now(),
+  });
+}
