@@ -23,37 +23,43 @@ function signatureAfter(before: Signature, fields: EndpointFields): Signature {
   return { signatureScheme, customSignature };
 }
 
-/** Stored credentials never follow an endpoint to another origin: whoever may edit the URL could then read them. */
-function authAfter(before: Before, { url, headers }: EndpointFields) {
-  const moved = url !== undefined && new URL(url.url).origin !== new URL(before.url).origin;
+function basicAuthAfter(before: Before, { url, basicAuth }: EndpointFields, moved: boolean) {
+  const inUrl = url?.credentials;
+  if (inUrl && basicAuth && !Object.values(basicAuth).includes(MASK)) {
+    throw invalid('basicAuth', 'The URL holds credentials too. Keep only one of the two.');
+  }
+  if (!url && basicAuth === undefined) return before.basicAuth;
+  const given = inUrl ?? basicAuth;
+  if (!given) return null;
+  const unmask = (part: keyof typeof given) => {
+    if (given[part] !== MASK) return given[part];
+    if (before.basicAuth && !moved) return before.basicAuth[part];
+    const ask = moved ? 'The URL moves to another origin, so enter' : 'Enter';
+    throw invalid(inUrl ? 'url' : `basicAuth.${part}`, `${ask} the real Basic auth ${part} in place of ${MASK}.`);
+  };
+  return { username: unmask('username'), password: unmask('password') };
+}
+
+function headersAfter(before: Before, { headers }: EndpointFields, moved: boolean) {
   const kept = Object.keys(before.headers).filter((name) => headers === undefined || headers?.[name] === MASK);
   if (moved && kept.length > 0) {
     const message = `The URL moves to another origin, so enter these headers again or remove them: ${kept.join(', ')}.`;
     throw invalid('headers', message);
   }
-
-  const given = url ? url.credentials : before.basicAuth;
-  const unmask = (part: 'username' | 'password') => {
-    if (given![part] !== MASK) return given![part];
-    if (before.basicAuth && !moved) return before.basicAuth[part];
-    const reason = moved ? 'The URL moves to another origin, so enter' : 'Enter';
-    throw invalid('url', `${reason} the real Basic auth credentials in place of ${MASK}.`);
-  };
-  return {
-    basicAuth: given && { username: unmask('username'), password: unmask('password') },
-    headers: headers === undefined ? before.headers : unmaskHeaders(headers ?? {}, before.headers),
-  };
+  return headers === undefined ? before.headers : unmaskHeaders(headers ?? {}, before.headers);
 }
 
 /** Checks the rules that span fields, and gives the columns to write. Call it under the subscriber's lock. */
 export async function columnsAfter(before: Before, fields: EndpointFields) {
-  const { url, secret, headers, disabled, signatureScheme, customSignature, ...plain } = fields;
+  const { url, secret, headers, basicAuth, disabled, signatureScheme, customSignature, ...plain } = fields;
   const { id, subscriberId } = before;
   if (plain.uid && (await db().endpoint.count({ where: { subscriberId, uid: plain.uid, id: { not: id } } }))) {
     throw conflict('uid', 'Another endpoint already has this uid.');
   }
   const signature = signatureAfter(before, fields);
-  const auth = authAfter(before, fields);
+  // Stored credentials never follow an endpoint to another origin: whoever may edit the URL could then read them.
+  const moved = url !== undefined && new URL(url.url).origin !== new URL(before.url).origin;
+  const auth = { basicAuth: basicAuthAfter(before, fields, moved), headers: headersAfter(before, fields, moved) };
   checkHeaders(auth, signature);
   const secrets = secretsFor(before.secrets, before.signatureScheme, signature.signatureScheme, secret);
   return {

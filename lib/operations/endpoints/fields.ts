@@ -63,6 +63,11 @@ export const payloadFilter = z
     }
   });
 
+const basicAuth = z.strictObject({
+  username: text(512).refine((name) => !name.includes(':'), 'A user name cannot contain a colon.'),
+  password: text(2048),
+});
+
 export const suppliedSecret = text(1024).min(1, 'The secret is empty. Leave it out to have one generated.');
 
 /** Null clears a setting, or returns it to the install's default. */
@@ -79,6 +84,8 @@ export const endpointFields = z
     payloadFilter: payloadFilter.nullable(),
     secret: suppliedSecret.nullable(),
     headers: headers.nullable(),
+    /** The same as credentials in the URL, without the need to percent-encode them. */
+    basicAuth: basicAuth.transform((auth) => (auth.username || auth.password ? auth : null)).nullable(),
     signatureScheme: z.string().trim().toLowerCase().pipe(z.enum(SIGNATURE_SCHEMES)),
     customSignature: customSignature.nullable(),
     contentType: z

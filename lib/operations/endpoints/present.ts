@@ -1,14 +1,14 @@
 import type { Endpoint as EndpointRow } from '@/lib/db/client';
 import { type Credentials, MASK, openCredentials } from '@/lib/engine/credentials';
 import { isWeakSecret } from '@/lib/signing/secrets';
-import { liveSecrets, type Signature } from './secret-rules';
+import { liveSecrets, type Signature, suits } from './secret-rules';
 
 export function signatureOf({ signatureScheme, customSignature }: EndpointRow) {
   return { signatureScheme, customSignature } as unknown as Signature;
 }
 
 /** A user name without a password is a token, and so is masked itself. */
-export function maskedAuth({ username, password }: NonNullable<Credentials['basicAuth']>) {
+function maskedAuth({ username, password }: NonNullable<Credentials['basicAuth']>) {
   return password ? { username, password: MASK } : { username: MASK, password };
 }
 
@@ -35,6 +35,8 @@ export function presentEndpoint(row: EndpointRow) {
     headers: Object.fromEntries(Object.keys(headers).map((name) => [name, MASK])),
     disabled: row.disabledReason !== null,
     weakSecret: isWeakSecret(signature.signatureScheme, current!.secret),
+    /** Whether the secret could stay on a change to the `standard` scheme. */
+    standardSecret: suits('standard', current!.secret),
     /** When each old secret that is still live ends, newest secret first. */
     oldSecretExpiries: old.map(({ expiresAt }) => new Date(expiresAt!)),
   };
