@@ -18,7 +18,13 @@ interface Waiting<Item, Result> {
 }
 
 /** Calls that arrive together share one run. A run always starts after its calls, so it never answers stale. */
-export function batcher<Item, Result>({ run, concurrency = 1, weigh = () => 0.001, splitOn, gatherMs }: Options<Item, Result>) {
+export function batcher<Item, Result>({
+  run,
+  concurrency = 1,
+  weigh = () => 0.001,
+  splitOn,
+  gatherMs,
+}: Options<Item, Result>) {
   const waiting: Waiting<Item, Result>[] = [];
   let running = 0;
   let scheduled = false;

@@ -13,21 +13,26 @@ DO $$ BEGIN
 EXCEPTION WHEN feature_not_supported THEN NULL;
 END $$;
 
--- Every delivery once. The queue appears twice so that each part can use its own partial index.
+-- Every delivery once. The queue appears twice so that each part can use its own partial index. The conditions stand
+-- outside the union: a branch with a WHERE of its own is planned alone, and is sorted whole for every page.
 CREATE VIEW hookwell.delivery_log AS
   SELECT event_id, endpoint_id, subscriber_id, event_type, status, skip_reason, attempt_count, cause, status_code,
     test, dismissed_at, dismiss_note, updated_at
-  FROM hookwell.delivery
-  UNION ALL
-  SELECT * FROM (
-    SELECT event_id, endpoint_id, subscriber_id, event_type, 'pending'::hookwell.delivery_status,
-      NULL::hookwell.skip_reason, 0, NULL::text, NULL::int, false, NULL::timestamptz, NULL::text, queued_at
-    FROM hookwell.queue WHERE lease IS NULL AND NOT logged
+  FROM (
+    SELECT event_id, endpoint_id, subscriber_id, event_type, status, skip_reason, attempt_count, cause, status_code,
+      test, dismissed_at, dismiss_note, updated_at, true AS shown
+    FROM hookwell.delivery
     UNION ALL
     SELECT event_id, endpoint_id, subscriber_id, event_type, 'pending'::hookwell.delivery_status,
-      NULL::hookwell.skip_reason, 0, NULL::text, NULL::int, false, NULL::timestamptz, NULL::text, queued_at
-    FROM hookwell.queue WHERE lease IS NOT NULL AND NOT logged
-  ) untried;
+      NULL::hookwell.skip_reason, 0, NULL::text, NULL::int, false, NULL::timestamptz, NULL::text, queued_at,
+      lease IS NULL AND NOT logged
+    FROM hookwell.queue
+    UNION ALL
+    SELECT event_id, endpoint_id, subscriber_id, event_type, 'pending'::hookwell.delivery_status,
+      NULL::hookwell.skip_reason, 0, NULL::text, NULL::int, false, NULL::timestamptz, NULL::text, queued_at,
+      lease IS NOT NULL AND NOT logged
+    FROM hookwell.queue
+  ) parts WHERE shown;
 
 -- A trigger keeps the counts exact whichever statement changes a delivery. It only appends, so it never waits.
 CREATE FUNCTION hookwell.count_failures() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -64,7 +64,8 @@ async function asRepeat({ event, idempotency }: Draft, subscriber?: string): Pro
     if (earlier.fingerprint !== idempotency?.fingerprint) return keyReused();
     return { id: earlier.id, endpointCount: earlier.endpointCount, repeat: true };
   }
-  if (earlier.uidTaken) return conflict('eventId', `This subscriber already has an event with the eventId ${event.uid}.`);
+  if (earlier.uidTaken)
+    return conflict('eventId', `This subscriber already has an event with the eventId ${event.uid}.`);
 }
 
 /** A draft gets no verdict if it should be tried again with settings read afresh. */

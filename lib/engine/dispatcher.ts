@@ -21,7 +21,10 @@ type Target = { id: string; subscriber: { id: string } };
 
 /** Decides what this process sends next: events handed over by accept, and rows claimed from the queue. */
 class Dispatcher {
-  private readonly sender = new Sender({ roomFreed: () => this.kick(), wakeAt: (target, at) => this.wakeAt(target, at) });
+  private readonly sender = new Sender({
+    roomFreed: () => this.kick(),
+    wakeAt: (target, at) => this.wakeAt(target, at),
+  });
   private readonly room = this.sender.room;
   /** The subscriber of each endpoint that may have due rows, in the order of their turns. */
   private readonly waiting = new Map<string, string>();
@@ -30,16 +33,21 @@ class Dispatcher {
   private readonly throttled = new Alarms();
   /** Until when it may claim: for ever in a worker, for a while in a call of the cron route. */
   private openUntil = 0;
+  private readonly openers = new Set<{ until: number }>();
   private running = false;
   private kicked = false;
   private reserved = 0;
 
+  /** Lets it claim until then, or until the returned function is called. */
   open(until = Infinity) {
-    this.openUntil = Math.max(this.openUntil, until);
-  }
-
-  close() {
-    this.openUntil = 0;
+    const update = () => (this.openUntil = Math.max(0, ...[...this.openers].map((opener) => opener.until)));
+    const opener = { until };
+    this.openers.add(opener);
+    update();
+    return () => {
+      this.openers.delete(opener);
+      update();
+    };
   }
 
   private get claiming() {
@@ -161,7 +169,9 @@ class Dispatcher {
   }
 
   private async claim<Result extends Claimed>(asks: Ask[], statement: () => Promise<Result>) {
-    const claimed = await statement().finally(() => asks.forEach((ask) => this.room.give(ask.endpoint, ask.requests, 0)));
+    const claimed = await statement().finally(() =>
+      asks.forEach((ask) => this.room.give(ask.endpoint, ask.requests, 0)),
+    );
     for (const job of claimed.jobs) {
       this.room.take(job.endpoint, 1, job.event.payload.length);
       this.sender.send(job);

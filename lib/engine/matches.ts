@@ -35,7 +35,10 @@ export function valueOf(event: Matchable) {
 }
 
 /** Whether the endpoint wants the event, or else the setting that excludes it. */
-export function matches(endpoint: Pick<EndpointSettings, 'eventTypes' | 'channels' | 'filter'>, event: Matchable): true | Mismatch {
+export function matches(
+  endpoint: Pick<EndpointSettings, 'eventTypes' | 'channels' | 'filter'>,
+  event: Matchable,
+): true | Mismatch {
   const { eventTypes, channels, filter } = endpoint;
   if (eventTypes.length && !eventTypes.some((pattern) => fitsPattern(pattern, event.eventType))) return 'eventType';
   if (channels.length && !channels.some((channel) => event.channels?.includes(channel))) return 'channels';

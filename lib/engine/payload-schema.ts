@@ -15,9 +15,14 @@ export function compileSchema(schema: unknown): PayloadCheck {
     if (validate(payload)) return undefined;
     const { instancePath, params, message = 'does not fit' } = validate.errors!.at(-1)!;
     const steps = instancePath.split('/').slice(1);
-    const path = steps.map((step) => (/^\d+$/.test(step) ? Number(step) : step.replace(/~1/g, '/').replace(/~0/g, '~')));
+    const path = steps.map((step) =>
+      /^\d+$/.test(step) ? Number(step) : step.replace(/~1/g, '/').replace(/~0/g, '~'),
+    );
     const named: string | undefined = params.missingProperty ?? params.additionalProperty;
-    return { path: ['payload', ...path, ...(named ? [named] : [])], message: `By the event type's schema, it ${message}.` };
+    return {
+      path: ['payload', ...path, ...(named ? [named] : [])],
+      message: `By the event type's schema, it ${message}.`,
+    };
   };
 }
 

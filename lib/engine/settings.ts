@@ -50,7 +50,10 @@ export async function currentSettings(reference: string) {
 const cache = once(
   'settings',
   () =>
-    new LRUCache<string, SubscriberSettings>({ maxSize: 60_000, sizeCalculation: ({ endpoints }) => endpoints.size + 1 }),
+    new LRUCache<string, SubscriberSettings>({
+      maxSize: 60_000,
+      sizeCalculation: ({ endpoints }) => endpoints.size + 1,
+    }),
 );
 
 export const cachedSettings = (reference: string) => cache().get(reference);

@@ -95,7 +95,6 @@ CREATE TABLE "hookwell"."sign_in_token" (
     "token_hash" TEXT NOT NULL,
     "purpose" TEXT NOT NULL,
     "email" TEXT,
-    "callback_url" TEXT,
     "expires_at" TIMESTAMPTZ NOT NULL,
     "created_at" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -442,6 +441,10 @@ CREATE INDEX "event_subscriber_id_id_idx" ON "hookwell"."event"("subscriber_id",
 
 CREATE INDEX "event_tags_idx" ON "hookwell"."event" USING GIN ("tags") WHERE (tags IS NOT NULL);
 
+CREATE INDEX "event_channels_idx" ON "hookwell"."event" USING GIN ("channels") WHERE (channels IS NOT NULL);
+
+CREATE INDEX "event_unsendable_idx" ON "hookwell"."event"("id") WHERE ((payload IS NULL) OR (cancelled_at IS NOT NULL) OR (deliver_at IS NOT NULL));
+
 CREATE UNIQUE INDEX "event_uid_subscriber_id_key" ON "hookwell"."event"("uid", "subscriber_id") WHERE (uid IS NOT NULL);
 
 CREATE INDEX "idempotency_key_created_at_idx" ON "hookwell"."idempotency_key"("created_at");
@@ -461,6 +464,8 @@ CREATE INDEX "delivery_endpoint_id_event_id_idx" ON "hookwell"."delivery"("endpo
 CREATE INDEX "delivery_endpoint_id_status_event_id_idx" ON "hookwell"."delivery"("endpoint_id", "status", "event_id") WHERE (status <> 'delivered'::hookwell.delivery_status);
 
 CREATE INDEX "delivery_status_cause_event_id_idx" ON "hookwell"."delivery"("status", "cause", "event_id") WHERE (status <> 'delivered'::hookwell.delivery_status);
+
+CREATE INDEX "delivery_status_event_id_endpoint_id_idx" ON "hookwell"."delivery"("status", "event_id", "endpoint_id") WHERE (status <> 'delivered'::hookwell.delivery_status);
 
 CREATE INDEX "attempt_event_id_idx" ON "hookwell"."attempt"("event_id");
 
@@ -519,21 +524,26 @@ DO $$ BEGIN
 EXCEPTION WHEN feature_not_supported THEN NULL;
 END $$;
 
--- Every delivery once. The queue appears twice so that each part can use its own partial index.
+-- Every delivery once. The queue appears twice so that each part can use its own partial index. The conditions stand
+-- outside the union: a branch with a WHERE of its own is planned alone, and is sorted whole for every page.
 CREATE VIEW hookwell.delivery_log AS
   SELECT event_id, endpoint_id, subscriber_id, event_type, status, skip_reason, attempt_count, cause, status_code,
     test, dismissed_at, dismiss_note, updated_at
-  FROM hookwell.delivery
-  UNION ALL
-  SELECT * FROM (
-    SELECT event_id, endpoint_id, subscriber_id, event_type, 'pending'::hookwell.delivery_status,
-      NULL::hookwell.skip_reason, 0, NULL::text, NULL::int, false, NULL::timestamptz, NULL::text, queued_at
-    FROM hookwell.queue WHERE lease IS NULL AND NOT logged
+  FROM (
+    SELECT event_id, endpoint_id, subscriber_id, event_type, status, skip_reason, attempt_count, cause, status_code,
+      test, dismissed_at, dismiss_note, updated_at, true AS shown
+    FROM hookwell.delivery
     UNION ALL
     SELECT event_id, endpoint_id, subscriber_id, event_type, 'pending'::hookwell.delivery_status,
-      NULL::hookwell.skip_reason, 0, NULL::text, NULL::int, false, NULL::timestamptz, NULL::text, queued_at
-    FROM hookwell.queue WHERE lease IS NOT NULL AND NOT logged
-  ) untried;
+      NULL::hookwell.skip_reason, 0, NULL::text, NULL::int, false, NULL::timestamptz, NULL::text, queued_at,
+      lease IS NULL AND NOT logged
+    FROM hookwell.queue
+    UNION ALL
+    SELECT event_id, endpoint_id, subscriber_id, event_type, 'pending'::hookwell.delivery_status,
+      NULL::hookwell.skip_reason, 0, NULL::text, NULL::int, false, NULL::timestamptz, NULL::text, queued_at,
+      lease IS NOT NULL AND NOT logged
+    FROM hookwell.queue
+  ) parts WHERE shown;
 
 -- A trigger keeps the counts exact whichever statement changes a delivery. It only appends, so it never waits.
 CREATE FUNCTION hookwell.count_failures() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -1,0 +1,3 @@
+export { answerCron as GET, answerCron as POST } from '@/lib/worker/cron';
+
+export const maxDuration = 60;

@@ -1,0 +1,63 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { api } from '@/lib/api/app';
+import { config } from '@/lib/config';
+import { newId } from '@/lib/ids';
+import { log } from '@/lib/log';
+import { answerCron } from '@/lib/worker/cron';
+import { servePages } from './pages';
+
+const API_PATH = /^\/api\/v1([/?]|$)/;
+const CRON_PATH = /^\/api\/cron\/retries\/?(\?|$)/;
+
+/** Refusals are logged, and all else at the debug level. A query may hold a token, so it is left out. */
+function logRequest(request: IncomingMessage, response: ServerResponse, requestId: string, began: number) {
+  const level = response.statusCode >= 400 ? 'info' : 'debug';
+  if (!log().isLevelEnabled(level)) return;
+  const { method, url = '' } = request;
+  log()[level](
+    { requestId, method, path: url.split('?')[0], status: response.statusCode, ms: Date.now() - began },
+    'Request',
+  );
+}
+
+/** Hands `/api/v1` straight to Hono, which is many times quicker than a Next route, and pages to Next. */
+export async function listen(dev: boolean) {
+  const { HOST, PORT } = config();
+  // Longer than the usual load balancer's 60 s, so that it never reuses a connection that is being closed here.
+  const server = createServer({ keepAliveTimeout: 75_000 });
+  const serveApi = getRequestListener(api.fetch);
+  const serveCron = getRequestListener(answerCron);
+  const servePage = servePages(server, dev);
+  let stopping = false;
+
+  server.on('request', async (request, response) => {
+    const [requestId, began, url = ''] = [newId('req'), Date.now(), request.url];
+    response.setHeader('x-request-id', requestId);
+    if (stopping) response.setHeader('connection', 'close');
+    try {
+      await (API_PATH.test(url) ? serveApi : CRON_PATH.test(url) ? serveCron : servePage)(request, response);
+    } catch (err) {
+      log().error({ err, requestId }, 'A request failed');
+      if (response.headersSent) response.destroy();
+      else response.writeHead(500).end(`Hookwell failed. Its log has the reason, under ${requestId}.`);
+    }
+    logRequest(request, response, requestId, began);
+  });
+
+  await once(server.listen({ host: HOST, port: PORT, backlog: 4096 }), 'listening').catch((cause) => {
+    const reason = cause.code === 'EADDRINUSE' ? 'another program uses it' : cause.code;
+    throw new Error(`Cannot listen on ${HOST}:${PORT}: ${reason}. Set PORT or HOST.`, { cause });
+  });
+
+  return {
+    /** Takes no new connection, and waits for the requests in flight. */
+    async stop() {
+      stopping = true;
+      const closing = setInterval(() => server.closeIdleConnections(), 100);
+      await new Promise((closed) => server.close(closed));
+      clearInterval(closing);
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import { config } from '@/lib/config';
+import { query, sql } from '@/lib/db/client';
+import { isUnavailable } from '@/lib/db/errors';
+import { parseDuration } from '@/lib/duration';
+import { sameToken } from '@/lib/encryption';
+import { counters } from '@/lib/engine/counters';
+import { dispatcher } from '@/lib/engine/dispatcher';
+import { doWhatIsDue } from './do-what-is-due';
+import { JOBS } from './jobs';
+
+const DEFAULT_BUDGET = '55s';
+const MAX_BUDGET_MS = 3_600_000;
+
+const attempts = () => counters().delivered + counters().failedAttempts;
+
+/** Does what is due until nothing is, or the budget is used. It does not wait for retries that come due later. */
+async function runCron(budgetMs: number) {
+  const before = { ...counters(), at: Date.now() };
+  const end = before.at + budgetMs;
+  const lastClaim = end - Math.min(config().REQUEST_TIMEOUT, budgetMs / 2);
+  const inTime = () => Date.now() < lastClaim;
+  await query(sql`update hookwell.install set cron_ran_at = now()`);
+  const leave = dispatcher().open(lastClaim);
+
+  const failedJobs = new Set<string>();
+  // Each pass after some attempts also acts on their results: catch-ups, recoveries, alerts.
+  try {
+    let made;
+    do {
+      made = attempts();
+      for (const name of await doWhatIsDue(JOBS, inTime)) failedJobs.add(name);
+      await dispatcher().poll();
+      await dispatcher().idle(end);
+    } while (made !== attempts() && inTime());
+  } finally {
+    leave();
+  }
+  await dispatcher().idle(end);
+  const done = inTime();
+  return {
+    delivered: counters().delivered - before.delivered,
+    failedAttempts: counters().failedAttempts - before.failedAttempts,
+    exhausted: counters().exhausted - before.exhausted,
+    done,
+    failedJobs: [...failedJobs],
+    durationMs: Date.now() - before.at,
+  };
+}
+
+const refuse = (status: number, code: string, detail: string, headers?: HeadersInit) =>
+  Response.json({ code, detail }, { status, headers });
+
+export async function answerCron(request: Request) {
+  const { CRON_SECRET } = config();
+  const token = /^bearer\s+(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+  if (!CRON_SECRET || !token || !sameToken(token, CRON_SECRET)) {
+    return refuse(401, 'unauthorized', 'Set CRON_SECRET, and send it as "Authorization: Bearer <secret>".');
+  }
+  const budgetMs = parseDuration(new URL(request.url).searchParams.get('budget') ?? DEFAULT_BUDGET);
+  if (!budgetMs || budgetMs < 1000 || budgetMs > MAX_BUDGET_MS) {
+    return refuse(400, 'bad_request', 'budget: Expected a duration from 1s to 1h, such as 55s.');
+  }
+  try {
+    const counts = await runCron(budgetMs);
+    return Response.json(counts, { status: counts.failedJobs.length ? 500 : 200 });
+  } catch (error) {
+    if (!isUnavailable(error)) throw error;
+    return refuse(503, 'unavailable', 'The database is not answering. Try again shortly.', { 'retry-after': '1' });
+  }
+}

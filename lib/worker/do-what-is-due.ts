@@ -1,0 +1,23 @@
+import { isUnavailable } from '@/lib/db/errors';
+import { log } from '@/lib/log';
+import type { Job } from './job';
+
+/** Runs each job while it has more to do and `mayGoOn`. A failing one stops no other; their names are returned. */
+export async function doWhatIsDue(jobs: Job[], mayGoOn: () => boolean) {
+  const failed: string[] = [];
+  let due = jobs;
+  // In rounds, so that a job with a long backlog cannot use up the others' time.
+  do {
+    const more: Job[] = [];
+    for (const job of due) {
+      try {
+        if ((await job.run()) === true) more.push(job);
+      } catch (err) {
+        failed.push(job.name);
+        log()[isUnavailable(err) ? 'warn' : 'error']({ err, job: job.name }, 'A background job failed');
+      }
+    }
+    due = more;
+  } while (due.length > 0 && mayGoOn());
+  return failed;
+}
