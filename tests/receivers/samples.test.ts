@@ -9,7 +9,7 @@ import { generateSecret, revealedKey } from '@/lib/signing/secrets';
 import { rotationSteps, schemeChangeAdvice } from '@/lib/verification-samples/receiver-steps';
 import { verificationSamples } from '@/lib/verification-samples/samples';
 import { startDeliveries, tampered } from './deliveries';
-import { AWKWARD, PAYLOAD, SCHEME_CASES, signed } from './fixtures';
+import { AWKWARD, PAYLOAD, SCHEME_CASES, signed } from '../signing/fixtures';
 
 const VARIANTS = [
   ...[...SCHEME_CASES, { scheme: 'custom', custom: AWKWARD }].flatMap((choices) => [

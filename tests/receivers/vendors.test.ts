@@ -13,7 +13,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vite
 import { verify } from '@/lib/signing/hookwell-verify';
 import { generateSecret, revealedKey } from '@/lib/signing/secrets';
 import { startDeliveries, tampered } from './deliveries';
-import { PAYLOAD, SCHEME_CASES } from './fixtures';
+import { PAYLOAD, SCHEME_CASES } from '../signing/fixtures';
 
 const hexHmac = (key, text) => createHmac('sha256', key).update(text).digest('hex');
 const RAW = { jsonParse: false };
