@@ -1,8 +1,7 @@
 import type { Actor } from '@/lib/access/actor';
 import { query, sql, transaction } from '@/lib/db/client';
 import { seal, unseal } from '@/lib/encryption';
-import { fingerprint, idempotencyKey } from '@/lib/engine/idempotency';
-import { HookwellError } from '@/lib/errors';
+import { fingerprint, idempotencyKey, KEY_LIFETIME, keyReused } from '@/lib/engine/idempotency';
 
 interface Request {
   method: string;
@@ -17,13 +16,13 @@ interface Request {
  * the key's row until the first has committed, and takes its place if it fails.
  */
 export function runOnce<Answer>(actor: Actor, request: Request, work: () => Promise<Answer>) {
-  const key = idempotencyKey(actor, request.method, request.path, request.key);
-  const print = fingerprint(request.content);
+  const key = Buffer.from(idempotencyKey(actor, request.method, request.path, request.key), 'hex');
+  const print = Buffer.from(fingerprint(request.content), 'hex');
   return transaction(async (): Promise<Answer> => {
     const taken = await query(sql`
       insert into hookwell.idempotency_key as kept (key, fingerprint) values (${key}, ${print})
       on conflict (key) do update set fingerprint = excluded.fingerprint, sealed_answer = null, created_at = now()
-      where kept.created_at < now() - interval '24 hours'
+      where kept.created_at < now() - ${KEY_LIFETIME}
       returning 1`);
     if (taken.length > 0) {
       const answer = await work();
@@ -33,7 +32,7 @@ export function runOnce<Answer>(actor: Actor, request: Request, work: () => Prom
     }
     const [kept] = await query<{ sealed: string }>(sql`
       select sealed_answer as sealed from hookwell.idempotency_key where key = ${key} and fingerprint = ${print}`);
-    if (!kept) throw new HookwellError('conflict', 'This idempotency-key was already used with another request.');
+    if (!kept) throw keyReused();
     return JSON.parse(unseal(kept.sealed));
   });
 }
