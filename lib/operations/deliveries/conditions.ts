@@ -38,7 +38,7 @@ export function whereEvent({ subscriber, event, search, tag, channel, eventTypes
     event && named(event),
     search && sql`(${named(search)} or ${tagged(search)})`,
     tag && tagged(tag),
-    channel && sql`e.channels @> ${[channel]}`,
+    channel && sql`e.channels is not null and e.channels @> ${[channel]}`,
     !!eventTypes?.length && sql`e.event_type = any(${eventTypes})`,
   );
 }

@@ -1,8 +1,8 @@
 import type { Actor } from '@/lib/access/actor';
 import { query, sql } from '@/lib/db/client';
-import type { DeliveryFilterInput } from './filter';
+import type { DeliveryFilter, DeliveryFilterInput } from './filter';
 import type { Status } from './filter-params';
-import { deliveriesSql, whereGroup } from './filter-sql';
+import { deliveriesSql, whereOwner, whereState } from './filter-sql';
 import { type ReachedFilter, reachFilter } from './reach-filter';
 
 export type StatusCounts = Record<Status | 'total', number>;
@@ -18,6 +18,10 @@ export function sumByStatus(rows: { status: Status; count: number }[]) {
 
 const COUNTED_FIELDS = ['subscriber', 'endpoint', 'statuses', 'unresolved', 'cause'];
 
+/** Whether the filter's count is known without reading the log. */
+export const isCounted = (filter: DeliveryFilter) =>
+  filter.unresolved && Object.keys(filter).every((field) => COUNTED_FIELDS.includes(field));
+
 /** `failure_count` knows the unresolved deliveries that were tried or skipped. The rest are in the queue. */
 function fromFailureCounts(filter: ReachedFilter) {
   const endpoints = sql`(select id from hookwell.endpoint where subscriber_id = ${filter.subscriber})`;
@@ -32,15 +36,17 @@ function fromFailureCounts(filter: ReachedFilter) {
         union all
         select endpoint_id, count(*) from hookwell.queue where lease is not null and not logged and ${own} group by 1
       ) q join hookwell.endpoint p on p.id = q.endpoint_id
-    ) d where ${whereGroup(filter)} group by status`;
+    ) d where ${whereOwner(filter)} and ${whereState(filter)} group by status`;
 }
 
-/** Exact counts. Unresolved deliveries by subscriber, endpoint, status or cause are counted without reading them. */
-export async function countDeliveries(actor: Actor, input: DeliveryFilterInput) {
-  const filter = await reachFilter(actor, 'read', input);
-  const statement =
-    filter.unresolved && Object.keys(filter).every((field) => COUNTED_FIELDS.includes(field))
-      ? fromFailureCounts(filter)
-      : sql`select status, count(*)::int as count from ${deliveriesSql(filter)} d group by status`;
+export async function countReached(filter: ReachedFilter) {
+  const statement = isCounted(filter)
+    ? fromFailureCounts(filter)
+    : sql`select status, count(*)::int as count from ${deliveriesSql(filter)} d group by status`;
   return sumByStatus(await query(statement));
+}
+
+/** Exact counts by status. */
+export async function countDeliveries(actor: Actor, input: DeliveryFilterInput) {
+  return countReached(await reachFilter(actor, 'read', input));
 }

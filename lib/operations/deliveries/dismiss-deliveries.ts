@@ -5,13 +5,24 @@ import { transaction } from '@/lib/db/client';
 import { dismiss } from '@/lib/engine/dismiss';
 import { parse } from '@/lib/errors';
 import { text } from '@/lib/operations/fields';
+import { countReached } from './count-deliveries';
 import type { DeliveryFilterInput } from './filter';
 import { cursorOf, readKeys, statusesOf } from './filter-sql';
-import { reachFilter, untilNow } from './reach-filter';
+import { type ReachedFilter, reachFilter, untilNow } from './reach-filter';
 
 export const dismissInput = z.strictObject({ note: text(1000).default('') });
 
 const PAGE = 2000;
+
+const dismissible = (filter: ReachedFilter) => ({
+  ...filter,
+  statuses: statusesOf(filter).filter((status) => status === 'failed' || status === 'skipped'),
+  unresolved: true,
+});
+
+export async function countDismissible(actor: Actor, which: DeliveryFilterInput) {
+  return (await countReached(dismissible(await reachFilter(actor, 'dismiss', which)))).total;
+}
 
 /** Takes the matching failed and skipped deliveries off the failure review. For just one, name its event and endpoint. */
 export async function dismissDeliveries(
@@ -21,8 +32,7 @@ export async function dismissDeliveries(
 ) {
   const asked = untilNow(await reachFilter(actor, 'dismiss', which));
   const { note } = parse(dismissInput, input);
-  const statuses = statusesOf(asked).filter((status) => status === 'failed' || status === 'skipped');
-  const filter = { ...asked, statuses, unresolved: true };
+  const filter = dismissible(asked);
   let dismissed = 0;
   let keys = await readKeys(filter, undefined, PAGE);
   for (let first = true; keys.length > 0; first = false) {

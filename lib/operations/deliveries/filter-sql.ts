@@ -1,4 +1,4 @@
-import { query, type Sql, sql } from '@/lib/db/client';
+import { Prisma, query, type Sql, sql } from '@/lib/db/client';
 import type { Seek } from '@/lib/operations/paging';
 import { allOf, beyond, type Condition, direction, inStatusCodeClass, madeBetween, whereEvent } from './conditions';
 import { STATUSES } from './filter-params';
@@ -19,14 +19,18 @@ export function statusesOf({ statuses, sending, unresolved, cause, statusCodeCla
   );
 }
 
-/** The part of the filter that also holds for `hookwell.failure_count d`. */
-export function whereGroup(filter: ReachedFilter) {
-  const { subscriber, endpoint, cause } = filter;
+// `whereOwner` and `whereState` also hold for `hookwell.failure_count d`.
+
+export function whereOwner({ subscriber, endpoint }: ReachedFilter) {
+  if (endpoint) return sql`d.endpoint_id = ${endpoint}`;
+  if (subscriber) return sql`d.subscriber_id = ${subscriber}`;
+  return sql`d.subscriber_id not in (select id from hookwell.subscriber where deleted_at is not null)`;
+}
+
+export function whereState(filter: ReachedFilter) {
+  const { cause } = filter;
   const statuses = statusesOf(filter);
   return allOf(
-    endpoint && sql`d.endpoint_id = ${endpoint}`,
-    !endpoint && subscriber && sql`d.subscriber_id = ${subscriber}`,
-    !subscriber && sql`d.subscriber_id not in (select id from hookwell.subscriber where deleted_at is not null)`,
     statuses.length < STATUSES.length && sql`d.status = any(${statuses}::hookwell.delivery_status[])`,
     // Spelled out, since the partial indexes are used only when their condition is.
     !statuses.includes('delivered') && sql`d.status <> 'delivered'`,
@@ -37,53 +41,73 @@ export function whereGroup(filter: ReachedFilter) {
 const IN_FLIGHT = sql`(d.event_id, d.endpoint_id) in (
   select event_id, endpoint_id from hookwell.queue where lease is not null)`;
 
-/** The whole filter, as a condition on `hookwell.delivery_log d`. */
+/** What the filter asks of the delivery itself, as a condition on `hookwell.delivery_log d`. */
 function whereDelivery(filter: ReachedFilter) {
-  const { unresolved, sending, eventTypes, event, search, tag, channel } = filter;
+  const { unresolved, sending, eventTypes } = filter;
   return allOf(
-    whereGroup(filter),
+    whereState(filter),
     unresolved && sql`d.dismissed_at is null and not d.test`,
     sending !== undefined && (sending ? IN_FLIGHT : sql`not ${IN_FLIGHT}`),
     eventTypes && sql`d.event_type = any(${eventTypes})`,
     inStatusCodeClass(sql`d.status_code`, filter.statusCodeClass),
     madeBetween(sql`d.event_id`, 'msg', filter),
-    (event || search || tag || channel) &&
-      sql`d.event_id in (select e.id from hookwell.event e where ${whereEvent(filter)})`,
   );
+}
+
+function past({ cursor, ...seek }: Seek) {
+  if (!cursor) return undefined;
+  const [eventId, endpointId = ''] = cursor.split('.');
+  return sql`d.event_id ${beyond(seek)}= ${eventId}
+    and (d.event_id <> ${eventId} or d.endpoint_id ${beyond(seek)} ${endpointId})`;
 }
 
 /**
  * A subquery for the matching rows of `hookwell.delivery_log`; with `seek`, for one page of them in key order.
  *
  * The indexes give key order only within one endpoint, or one status other than delivered. So a page is the best of
- * the first rows of each such strand, which costs the same however long the log is.
+ * the first rows of each such strand, which costs the same however long the log is. A filter on the event's own
+ * fields starts from the events instead.
  */
 export function deliveriesSql(filter: ReachedFilter, seek?: Seek, also?: Condition): Sql {
+  const { subscriber, endpoint } = filter;
   const statuses = statusesOf(filter);
-  // These name few events, and the planner does best by starting from them.
-  const byEvent = filter.event || filter.search || filter.tag || filter.sending;
-  const byEndpoint = !byEvent && !filter.endpoint && filter.subscriber;
+  const byEvent = filter.event || filter.search || filter.tag || filter.channel;
+  const byEndpoint = !byEvent && subscriber;
   const byStatus = !byEvent && seek && !statuses.includes('delivered');
-  const [eventId, endpointId = ''] = seek?.cursor?.split('.') ?? [];
-  const first = seek
-    ? sql`order by d.event_id ${direction(seek)}, d.endpoint_id ${direction(seek)} limit ${seek.take}`
-    : sql`offset 0`;
   const where = allOf(
-    whereDelivery(filter),
-    also,
-    byEndpoint && sql`d.endpoint_id = endpoints.id`,
+    // Unlike `=`, `= any` keeps the endpoint in the sort order, so that only the endpoint's own index can give it.
+    byEndpoint ? sql`d.endpoint_id = any(array[endpoints.id])` : whereOwner(filter),
     byStatus && sql`d.status = statuses.status`,
-    seek &&
-      eventId &&
-      sql`d.event_id ${beyond(seek)}= ${eventId} and (d.event_id <> ${eventId} or d.endpoint_id ${beyond(seek)} ${endpointId})`,
+    whereDelivery(filter),
+    seek && past(seek),
+    also,
   );
-  const endpoints = byEndpoint
-    ? sql`(select id from hookwell.endpoint where subscriber_id = ${byEndpoint}) endpoints,`
-    : sql``;
-  const strands = byStatus ? sql`unnest(${statuses}::hookwell.delivery_status[]) statuses(status),` : sql``;
+  const first = (...columns: Sql[]) => {
+    if (!seek) return sql``;
+    return sql`order by ${Prisma.join(columns.map((column) => sql`${column} ${direction(seek)}`))} limit ${seek.take}`;
+  };
+  const inKeyOrder = first(sql`d.event_id`, sql`d.endpoint_id`);
+  if (byEvent) {
+    const from = seek?.cursor && sql`e.id ${beyond(seek)}= ${seek.cursor.split('.')[0]}`;
+    // `offset 0` keeps the planner from turning the lookup of each event's deliveries into a scan of the log.
+    const own = sql`(select * from hookwell.delivery_log d where d.event_id = e.id and ${where} offset 0)`;
+    return sql`(
+      select d.* from (
+        select e.id from hookwell.event e
+        where ${allOf(whereEvent(filter), madeBetween(sql`e.id`, 'msg', filter), from)} and exists ${own}
+        ${first(sql`e.id`)}
+      ) e, lateral ${own} d ${inKeyOrder})`;
+  }
+  const endpoints = allOf(sql`subscriber_id = ${subscriber}`, endpoint && sql`id = ${endpoint}`);
   return sql`(
-    select d.* from ${endpoints} ${strands} lateral (select * from hookwell.delivery_log d where ${where} ${first}) d
-    ${first})`;
+    select d.* from
+      ${byEndpoint ? sql`(select id from hookwell.endpoint where ${endpoints}) endpoints,` : sql``}
+      ${byStatus ? sql`unnest(${statuses}::hookwell.delivery_status[]) statuses(status),` : sql``}
+      lateral (
+        select * from hookwell.delivery_log d where ${where}
+        ${byEndpoint ? first(sql`d.endpoint_id`, sql`d.event_id`) : inKeyOrder}
+      ) d
+    ${inKeyOrder})`;
 }
 
 /** The next keys after `cursor`, oldest first. */

@@ -27,6 +27,8 @@ interface Stored extends DeliveryKey {
   updatedAt: Date;
   nextAttemptAt: Date | null;
   sending: boolean;
+  /** Due already, and waiting for room, a throttle or its place in line. */
+  overdue: boolean;
   /** Whether later events to its ordered endpoint wait for it. */
   holdsLine: boolean;
 }
@@ -45,7 +47,7 @@ export async function readRows(filter: ReachedFilter, seek: Seek) {
       d.status, d.skip_reason as "skipReason", d.attempt_count as "attemptCount", d.cause,
       d.status_code as "statusCode", d.test, d.dismissed_at as "dismissedAt", d.dismiss_note as "dismissNote",
       d.updated_at as "updatedAt", case when q.lease is null then q.due_at end as "nextAttemptAt",
-      q.lease is not null as sending,
+      q.lease is not null as sending, coalesce(q.due_at <= now(), false) as overdue,
       p.ordered and q.event_id is not null
         and exists (select from hookwell.gate where id = d.endpoint_id and holder_id = d.event_id) as "holdsLine"
     from ${deliveriesSql(filter, seek)} d

@@ -5,6 +5,7 @@ import type { DeliveryFilterInput } from '@/lib/operations/deliveries/filter';
 import type { Status } from '@/lib/operations/deliveries/filter-params';
 import { deliveriesSql } from '@/lib/operations/deliveries/filter-sql';
 import { limitSubscriber } from '@/lib/operations/deliveries/limits';
+import type { Cause } from '@/lib/outbound/causes';
 import { countMissing } from './missing';
 import { deliveriesOf, reachSelection, RECOVERABLE, type RecoveryOptions, type Selection } from './selection';
 
@@ -13,6 +14,8 @@ interface Group {
   endpointId: string;
   url: string;
   disabled: boolean;
+  failingSince: Date | null;
+  lastCause: Cause | null;
   status: Status;
   count: number;
 }
@@ -20,23 +23,24 @@ interface Group {
 export async function countSelection(selection: Selection) {
   const groups = await query<Group>(sql`
     select p.subscriber_id as "subscriberId", p.id as "endpointId", p.url, p.disabled_reason is not null as disabled,
-      g.status, g.count
+      p.failing_since as "failingSince", p.last_cause as "lastCause", g.status, g.count
     from (
       select endpoint_id, status, count(*)::int from ${deliveriesSql(deliveriesOf(selection))} d
       where ${RECOVERABLE} group by 1, 2
     ) g join hookwell.endpoint p on p.id = g.endpoint_id and p.deleted_at is null`);
   const counts = sumByStatus(groups.filter((group) => !group.disabled));
   const missing = selection.includeMissing ? await countMissing(selection.filter) : 0;
-  const blocked = groups.filter((group) => group.disabled);
-  const endpoints = new Map(
-    blocked.map(({ subscriberId, endpointId, url }) => [endpointId, { subscriberId, endpointId, url }]),
-  );
+  const troubled = groups
+    .filter((group) => group.disabled || group.failingSince)
+    .map(({ status, count, ...endpoint }) => [endpoint.endpointId, endpoint] as const);
   return {
     ...counts,
     missing,
     total: counts.total + missing,
-    /** Left out of the total until their endpoints are enabled. At most five of those are named. */
-    disabled: { count: sumByStatus(blocked).total, endpoints: [...endpoints.values()].slice(0, 5) },
+    /** Left out of the total until their endpoints are enabled. */
+    disabled: sumByStatus(groups.filter((group) => group.disabled)).total,
+    /** Up to five of the endpoints that are disabled or still failing. */
+    troubled: [...new Map(troubled).values()].slice(0, 5),
   };
 }
 

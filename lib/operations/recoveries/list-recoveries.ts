@@ -12,6 +12,8 @@ export const listRecoveriesInput = pageInput.extend({
   /** An empty list matches none. */
   statuses: z.array(z.enum(RecoveryStatus)).optional(),
   kinds: z.array(z.enum(RecoveryKind)).optional(),
+  /** Only those that still run, or ended within the last minute. */
+  current: z.boolean().optional(),
 });
 
 export async function listRecoveries(actor: Actor, input: z.input<typeof listRecoveriesInput> = {}) {
@@ -21,6 +23,12 @@ export async function listRecoveries(actor: Actor, input: z.input<typeof listRec
     subscriberId: subscriber,
     status: statuses && { in: statuses },
     kind: kinds && { in: kinds },
+    OR: options.current
+      ? [
+          { status: { in: ['queueing', 'sending', 'cancelling'] } },
+          { updatedAt: { gt: new Date(Date.now() - 60_000) } },
+        ]
+      : undefined,
   });
   return page<RecoveryRow>(
     options,
