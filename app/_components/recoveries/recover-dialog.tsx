@@ -33,8 +33,9 @@ function Counts({ counts }: { counts?: RecoveryCount }) {
     <div role="status" className="min-h-18 rounded-lg border bg-canvas px-4 py-3">
       <p className="text-lg font-semibold tabular-nums">{counts ? deliveries(counts.total) : 'Counting…'}</p>
       {counts && <p className="text-muted">{parts.join(' · ') || 'There is nothing to send.'}</p>}
-      {!!counts?.disabled && (
-        <p className="text-muted">Left out, for a disabled endpoint: {deliveries(counts.disabled)}.</p>
+      {!!counts?.underWay && <p className="text-muted">On the way already: {deliveries(counts.underWay)}.</p>}
+      {!!counts?.disabled.count && (
+        <p className="text-muted">Left out, for a disabled endpoint: {deliveries(counts.disabled.count)}.</p>
       )}
     </div>
   );
@@ -93,7 +94,7 @@ function Recover({ filter, replay }: { filter: DeliveryFilter; replay: boolean }
         />
       )}
       {error ? <Notice tone="danger">{error}</Notice> : <Counts counts={counts} />}
-      <TroubledEndpoints endpoints={counts?.troubled ?? []} />
+      {counts && <TroubledEndpoints endpoints={[...counts.disabled.endpoints, ...counts.failing]} />}
       <FormActions>
         <Submit disabled={!counts?.total}>
           {replay ? 'Replay' : 'Recover'} {counts?.total ? deliveries(counts.total) : ''}

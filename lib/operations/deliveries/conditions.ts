@@ -28,7 +28,7 @@ export const inStatusCodeClass = (column: Sql, first?: number | null) =>
 
 type EventFields = Pick<DeliveryFilter, 'subscriber' | 'event' | 'search' | 'tag' | 'channel' | 'eventTypes'>;
 
-const tagged = (tag: string) => sql`(e.tags is not null and e.tags @> ${[tag]})`;
+const tagged = (tag: string) => sql`e.tags @> ${[tag]}`;
 const named = (reference: string) => (isId('msg', reference) ? sql`e.id = ${reference}` : sql`e.uid = ${reference}`);
 
 /** What a filter asks of an event, as a condition on `hookwell.event e`. */
@@ -38,7 +38,7 @@ export function whereEvent({ subscriber, event, search, tag, channel, eventTypes
     event && named(event),
     search && sql`(${named(search)} or ${tagged(search)})`,
     tag && tagged(tag),
-    channel && sql`e.channels is not null and e.channels @> ${[channel]}`,
+    channel && sql`e.channels @> ${[channel]}`,
     !!eventTypes?.length && sql`e.event_type = any(${eventTypes})`,
   );
 }

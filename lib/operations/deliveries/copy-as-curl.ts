@@ -23,7 +23,7 @@ export async function copyAsCurl(actor: Actor, ref: DeliveryRef) {
   const reached = await reachDelivery(actor, 'resend', ref);
   refuseWithdrawn(reached);
   const { subscriberId, endpointId, eventId } = reached.delivery;
-  const endpoint = (await currentSettings(subscriberId))?.endpoints.get(endpointId);
+  const endpoint = (await currentSettings(subscriberId)).endpoints.get(endpointId);
   if (!endpoint) throw notFound('Endpoint');
   const { url, headers, body } = signedRequest(endpoint, { ...reached.event, payload: reached.event.payload! });
   await audit(actor, 'delivery.copied', { subscriberId, targetId: eventId, detail: { endpointId } });

@@ -2,7 +2,7 @@ import type { Actor } from '@/lib/access/actor';
 import { query, sql } from '@/lib/db/client';
 import type { DeliveryFilter, DeliveryFilterInput } from './filter';
 import type { Status } from './filter-params';
-import { deliveriesSql, whereOwner, whereState } from './filter-sql';
+import { deliveriesSql, whereGroup } from './filter-sql';
 import { type ReachedFilter, reachFilter } from './reach-filter';
 
 export type StatusCounts = Record<Status | 'total', number>;
@@ -36,7 +36,7 @@ function fromFailureCounts(filter: ReachedFilter) {
         union all
         select endpoint_id, count(*) from hookwell.queue where lease is not null and not logged and ${own} group by 1
       ) q join hookwell.endpoint p on p.id = q.endpoint_id
-    ) d where ${whereOwner(filter)} and ${whereState(filter)} group by status`;
+    ) d where ${whereGroup(filter)} group by status`;
 }
 
 export async function countReached(filter: ReachedFilter) {

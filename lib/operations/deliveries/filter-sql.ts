@@ -19,15 +19,13 @@ export function statusesOf({ statuses, sending, unresolved, cause, statusCodeCla
   );
 }
 
-// `whereOwner` and `whereState` also hold for `hookwell.failure_count d`.
-
-export function whereOwner({ subscriber, endpoint }: ReachedFilter) {
+function whereOwner({ subscriber, endpoint }: ReachedFilter) {
   if (endpoint) return sql`d.endpoint_id = ${endpoint}`;
   if (subscriber) return sql`d.subscriber_id = ${subscriber}`;
   return sql`d.subscriber_id not in (select id from hookwell.subscriber where deleted_at is not null)`;
 }
 
-export function whereState(filter: ReachedFilter) {
+function whereState(filter: ReachedFilter) {
   const { cause } = filter;
   const statuses = statusesOf(filter);
   return allOf(
@@ -37,6 +35,9 @@ export function whereState(filter: ReachedFilter) {
     cause && sql`d.cause = ${cause}`,
   );
 }
+
+/** The part of the filter that also holds for `hookwell.failure_count d`. */
+export const whereGroup = (filter: ReachedFilter) => allOf(whereOwner(filter), whereState(filter));
 
 const IN_FLIGHT = sql`(d.event_id, d.endpoint_id) in (
   select event_id, endpoint_id from hookwell.queue where lease is not null)`;

@@ -4,7 +4,7 @@ import { type EndpointRef, type EventRef, reachEndpoint, reachEvent } from '@/li
 import { type Sql, sql } from '@/lib/db/client';
 import { parse } from '@/lib/errors';
 import { periodOf, listEventsInput } from '@/lib/operations/events/list-events';
-import { withEvents } from '@/lib/operations/events/rows';
+import { type EventRow, withEvents } from '@/lib/operations/events/rows';
 import { reference } from '@/lib/operations/fields';
 import { page } from '@/lib/operations/paging';
 import { type AttemptRow, readAttempts } from './attempt-rows';
@@ -40,7 +40,7 @@ async function listAttempts(subscriber: string, scope: Sql, input: z.output<type
     ({ id }) => id,
     (seek) => readAttempts(allOf(where, seek.cursor && sql`a.id ${beyond(seek)} ${seek.cursor}`), seek),
   );
-  const data = input.withMsg
+  const data: (AttemptRow & { event: EventRow | null })[] = input.withMsg
     ? await withEvents(attempts.data, input.withContent)
     : attempts.data.map((attempt) => ({ ...attempt, event: null }));
   return { ...attempts, data };

@@ -26,7 +26,7 @@ export async function explainEvent(actor: Actor, ref: EventRef) {
   });
   const settings = await currentSettings(subscriberId);
   const unsent = others.flatMap((endpoint) => {
-    const present = settings?.endpoints.get(endpoint.id);
+    const present = settings.endpoints.get(endpoint.id);
     if (!present) return [];
     const match = matches(present, stored);
     const whyNot = (): WhyNot => {

@@ -7,7 +7,14 @@ import { deliveriesSql } from '@/lib/operations/deliveries/filter-sql';
 import { limitSubscriber } from '@/lib/operations/deliveries/limits';
 import type { Cause } from '@/lib/outbound/causes';
 import { countMissing } from './missing';
-import { deliveriesOf, reachSelection, RECOVERABLE, type RecoveryOptions, type Selection } from './selection';
+import {
+  deliveriesOf,
+  reachSelection,
+  RECOVERABLE,
+  type RecoveryOptions,
+  type Selection,
+  UNDER_WAY,
+} from './selection';
 
 interface Group {
   subscriberId: string;
@@ -17,30 +24,36 @@ interface Group {
   failingSince: Date | null;
   lastCause: Cause | null;
   status: Status;
+  underWay: boolean;
   count: number;
+}
+
+function someEndpoints(groups: Group[]) {
+  const byId = new Map(groups.map(({ status, underWay, count, ...endpoint }) => [endpoint.endpointId, endpoint]));
+  return [...byId.values()].slice(0, 5);
 }
 
 export async function countSelection(selection: Selection) {
   const groups = await query<Group>(sql`
     select p.subscriber_id as "subscriberId", p.id as "endpointId", p.url, p.disabled_reason is not null as disabled,
-      p.failing_since as "failingSince", p.last_cause as "lastCause", g.status, g.count
+      p.failing_since as "failingSince", p.last_cause as "lastCause", g.status, g.under_way as "underWay", g.count
     from (
-      select endpoint_id, status, count(*)::int from ${deliveriesSql(deliveriesOf(selection))} d
-      where ${RECOVERABLE} group by 1, 2
+      select endpoint_id, status, ${UNDER_WAY} as under_way, count(*)::int
+      from ${deliveriesSql(deliveriesOf(selection))} d
+      where ${RECOVERABLE} group by 1, 2, 3
     ) g join hookwell.endpoint p on p.id = g.endpoint_id and p.deleted_at is null`);
-  const counts = sumByStatus(groups.filter((group) => !group.disabled));
+  const counts = sumByStatus(groups.filter((group) => !group.disabled && !group.underWay));
   const missing = selection.includeMissing ? await countMissing(selection.filter) : 0;
-  const troubled = groups
-    .filter((group) => group.disabled || group.failingSince)
-    .map(({ status, count, ...endpoint }) => [endpoint.endpointId, endpoint] as const);
+  const disabled = groups.filter((group) => group.disabled);
   return {
     ...counts,
     missing,
     total: counts.total + missing,
+    /** Left out of the total, since they are on their way already. */
+    underWay: sumByStatus(groups.filter((group) => !group.disabled && group.underWay)).total,
     /** Left out of the total until their endpoints are enabled. */
-    disabled: sumByStatus(groups.filter((group) => group.disabled)).total,
-    /** Up to five of the endpoints that are disabled or still failing. */
-    troubled: [...new Map(troubled).values()].slice(0, 5),
+    disabled: { count: sumByStatus(disabled).total, endpoints: someEndpoints(disabled) },
+    failing: someEndpoints(groups.filter((group) => !group.disabled && group.failingSince)),
   };
 }
 

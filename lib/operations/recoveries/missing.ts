@@ -18,7 +18,7 @@ const PAIRS_A_PAGE = 2000;
 /** A payload may be 1 MiB. */
 const PAYLOADS_A_PAGE = 50;
 
-/** The endpoints that could be missing events. Call it outside a transaction: it waits on the engine. */
+/** The endpoints that could be missing events. */
 export async function targetsOf({ subscriber, endpoint }: ReachedFilter) {
   const rows = await db().endpoint.findMany({
     where: { subscriberId: subscriber!, deletedAt: null, disabledReason: null, ...(endpoint && { id: endpoint }) },
@@ -27,7 +27,7 @@ export async function targetsOf({ subscriber, endpoint }: ReachedFilter) {
   });
   const settings = await currentSettings(subscriber!);
   return rows.flatMap(({ id, payloadFilter }) => {
-    const present = settings?.endpoints.get(id);
+    const present = settings.endpoints.get(id);
     return present ? { id, settings: present, readsPayload: payloadFilter !== null } : [];
   });
 }

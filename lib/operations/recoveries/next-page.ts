@@ -2,10 +2,10 @@ import { sql } from '@/lib/db/client';
 import { allOf } from '@/lib/operations/deliveries/conditions';
 import { cursorOf, type DeliveryKey, readKeys } from '@/lib/operations/deliveries/filter-sql';
 import { readMissing, targetsOf } from './missing';
-import { deliveriesOf, ENDPOINT_ENABLED, RECOVERABLE, type Selection } from './selection';
+import { deliveriesOf, ENDPOINT_ENABLED, RECOVERABLE, type Selection, UNDER_WAY } from './selection';
 
 const PAGE = 1000;
-const QUEUEABLE = allOf(RECOVERABLE, ENDPOINT_ENABLED);
+const QUEUEABLE = allOf(RECOVERABLE, ENDPOINT_ENABLED, sql`not ${UNDER_WAY}`);
 
 /** The next deliveries to queue, in the order of publishing. The last page has no `cursor`. */
 export async function nextPage(

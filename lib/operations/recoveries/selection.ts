@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { sql } from '@/lib/db/client';
 import { invalid, parse } from '@/lib/errors';
-import { allOf } from '@/lib/operations/deliveries/conditions';
 import type { DeliveryFilterInput } from '@/lib/operations/deliveries/filter';
 import { statusesOf } from '@/lib/operations/deliveries/filter-sql';
 import { type ReachedFilter, reachFilter, untilNow } from '@/lib/operations/deliveries/reach-filter';
@@ -38,13 +37,15 @@ export function deliveriesOf({ kind, filter }: Selection): ReachedFilter {
 /** A condition on `hookwell.event e`. An event that waits for its `deliverAt` must not be sent early. */
 export const WITHHELD = sql`(e.payload is null or e.cancelled_at is not null or e.deliver_at > now())`;
 
-/** Conditions on `hookwell.delivery_log d` that leave out what could not, or need not, be queued. */
-export const RECOVERABLE = allOf(
-  sql`not d.test`,
-  sql`not exists (select from hookwell.event e where e.id = d.event_id and ${WITHHELD})`,
-  sql`not exists (select from hookwell.queue q
-    where q.event_id = d.event_id and q.endpoint_id = d.endpoint_id and q.recovery_id is not null)`,
-);
+// The rest are conditions on `hookwell.delivery_log d`.
+
+export const RECOVERABLE = sql`
+  not d.test and not exists (select from hookwell.event e where e.id = d.event_id and ${WITHHELD})`;
+
+/** Waiting for its first attempt, being sent, or in a recovery already: queueing it again would gain nothing. */
+export const UNDER_WAY = sql`(d.status = 'pending' and (d.attempt_count = 0 or coalesce((
+  select q.lease is not null or q.recovery_id is not null from hookwell.queue q
+  where q.event_id = d.event_id and q.endpoint_id = d.endpoint_id), false)))`;
 
 export const ENDPOINT_ENABLED = sql`(
   select deleted_at is null and disabled_reason is null from hookwell.endpoint where id = d.endpoint_id)`;
