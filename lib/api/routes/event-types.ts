@@ -1,7 +1,7 @@
-import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { z } from 'zod';
 import type { EventType } from '@/lib/db/client';
 import { parse } from '@/lib/errors';
+import { memberSpan } from '@/lib/json-source';
 import { createEventType, upsertEventType } from '@/lib/operations/event-types/create-event-type';
 import { deleteEventType } from '@/lib/operations/event-types/delete-event-type';
 import { eventTypeFields, eventTypeInput } from '@/lib/operations/event-types/fields';
@@ -36,9 +36,7 @@ const fields = eventTypeFields.extend({ ...onWire, ...noFeatureFlags.shape });
 function inputOf<Body extends z.input<typeof fields>>({ body, source }: { body: Body; source: string }) {
   parse(noFeatureFlags, body);
   const { featureFlag, featureFlags, example, ...input } = body;
-  if (example == null) return { ...input, example };
-  const { offset, length } = findNodeAtLocation(parseTree(source)!, ['example'])!;
-  return { ...input, example: source.slice(offset, offset + length) };
+  return { ...input, example: example == null ? example : source.slice(...memberSpan(source, 'example')!) };
 }
 
 export const eventTypeRoutes = [

@@ -41,7 +41,9 @@ export const eventAnswer = z
     id: z.string(),
     eventId: z.string().nullable(),
     eventType: z.string(),
-    payload: anyJson.describe('As it was published. `{}` without content, and `{"expired": true}` once expunged.'),
+    payload: anyJson.describe(
+      'As it was published. A raw body is `{"raw": text}`, an expunged one `{"expired": true}`.',
+    ),
     channels: z.array(z.string()).nullable(),
     tags: z.array(z.string()).nullable(),
     deliverAt: z.date().nullable(),
@@ -52,7 +54,7 @@ export const eventAnswer = z
 function payloadOf({ payload, contentType, expunged }: EventRow, withContent: boolean) {
   if (!withContent) return '{}';
   if (expunged) return '{"expired":true}';
-  return contentType === null ? payload! : JSON.stringify(payload);
+  return contentType === null ? payload! : JSON.stringify({ raw: payload });
 }
 
 export function presentEvent(event: EventRow, withContent = true): z.output<typeof eventAnswer> {

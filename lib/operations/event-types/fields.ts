@@ -1,17 +1,18 @@
 import { z } from 'zod';
 import { defined, type EventType, Prisma } from '@/lib/db/client';
 import { compileSchema } from '@/lib/engine/payload-schema';
-import { invalid } from '@/lib/errors';
+import { invalid, isHookwellError } from '@/lib/errors';
+import { readPayload } from '@/lib/payload';
 import { eventTypeName, storable, text } from '../fields';
 
 /** Turns what `check` throws into an issue of the field. */
 const passing =
-  <Value>(check: (value: Value) => unknown, prefix = '') =>
+  <Value>(check: (value: Value) => unknown) =>
   (value: Value, context: z.RefinementCtx) => {
     try {
       check(value);
     } catch (error) {
-      context.addIssue(prefix + (error as Error).message);
+      context.addIssue((isHookwellError(error) && error.details.fields?.[0]?.message) || (error as Error).message);
     }
   };
 
@@ -32,7 +33,7 @@ const schemas = z
   )
   .refine((versions) => Object.keys(versions).length <= 50, 'Use at most 50 versions.');
 
-const example = text(256 * 1024).superRefine(passing((source) => !source || JSON.parse(source), 'This is not JSON: '));
+const example = text(256 * 1024).superRefine(passing((source) => !source || readPayload(source)));
 
 export const eventTypeFields = z.strictObject({
   description: text(10_000).optional(),
