@@ -5,7 +5,7 @@ import { NodeFS } from '@electric-sql/pglite/nodefs';
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
 
 interface Emscripten {
-  FS: { filesystems: { NODEFS: { stream_ops: { fsync?(stream: { nfd?: number }): number } } } };
+  NODEFS: { stream_ops: { fsync?(stream: { nfd?: number }): number } };
 }
 
 /** PGlite's own file system ignores fsync, which would lose accepted events in a power cut. */
@@ -13,7 +13,7 @@ class SyncedFS extends NodeFS {
   override async init(...args: Parameters<NodeFS['init']>) {
     const { emscriptenOpts } = await super.init(...args);
     const passFsyncOn = (module: unknown) => {
-      (module as Emscripten).FS.filesystems.NODEFS.stream_ops.fsync = ({ nfd }) => {
+      (module as Emscripten).NODEFS.stream_ops.fsync = ({ nfd }) => {
         if (nfd !== undefined) fsyncSync(nfd);
         return 0;
       };
