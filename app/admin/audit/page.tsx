@@ -1,0 +1,158 @@
+import { ScrollText } from 'lucide-react';
+import NextForm from 'next/form';
+import { readList } from '@/app/_components/console/read-list';
+import { PageLinks } from '@/app/_components/console/page-links';
+import {
+  Button,
+  ButtonLink,
+  Card,
+  EmptyState,
+  Input,
+  Link,
+  PageHeader,
+  Select,
+  Table,
+  Td,
+  Th,
+  Time,
+  Tr,
+} from '@/app/_components/ui';
+import { adminPage } from '@/app/_lib/actor';
+import { capitalise } from '@/app/_lib/format';
+import { href, param, type SearchParams } from '@/app/_lib/url';
+import { parseDuration } from '@/lib/duration';
+import { listAudit, listAuditActions } from '@/lib/operations/audit/list-audit';
+
+export const metadata = { title: 'Audit log' };
+
+const PATH = '/admin/audit';
+
+const SPANS = { '1h': 'Last hour', '24h': 'Last 24 hours', '7d': 'Last 7 days', '30d': 'Last 30 days' };
+
+const ACTOR_KINDS: Record<string, string> = {
+  admin: 'Admin',
+  member: 'Member',
+  apiKey: 'API key',
+  portal: 'Portal link',
+  system: 'System',
+};
+
+/** `apiKey.created` reads "API key created". */
+const inWords = (action: string) =>
+  capitalise(action.replace(/[._]|(?=[A-Z])/g, ' ').toLowerCase()).replace(/^Api /, 'API ');
+
+const describe = (detail: unknown) =>
+  Object.entries(detail ?? {})
+    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join(' · ');
+
+function startOf(span = '') {
+  const ms = parseDuration(span);
+  return ms ? new Date(Date.now() - ms) : undefined;
+}
+
+export default async function AuditPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
+  const { actor } = await adminPage();
+  const query = await searchParams;
+  const [action, who, about, last] = ['action', 'actor', 'about', 'last'].map(
+    (name) => param(query[name])?.trim() || undefined,
+  );
+  const input = { action, actor: who, about, since: startOf(last), iterator: param(query.iterator) };
+  const [{ list, refusal }, actions] = await Promise.all([
+    readList(listAudit(actor, input), PATH),
+    listAuditActions(actor),
+  ]);
+  const filtered = Boolean(action ?? who ?? about ?? last);
+  return (
+    <>
+      <PageHeader title="Audit log" description="Who changed, revealed or resent what." />
+      <NextForm
+        key={href(PATH, query)}
+        action={PATH}
+        prefetch={false}
+        className="grid grid-cols-2 gap-2 lg:flex lg:*:max-w-60"
+      >
+        <Select name="action" aria-label="Action" defaultValue={action}>
+          <option value="">Any action</option>
+          {actions.map((name) => (
+            <option key={name} value={name}>
+              {inWords(name)}
+            </option>
+          ))}
+        </Select>
+        <Select name="last" aria-label="Time" defaultValue={last}>
+          <option value="">Any time</option>
+          {Object.entries(SPANS).map(([span, label]) => (
+            <option key={span} value={span}>
+              {label}
+            </option>
+          ))}
+        </Select>
+        <Input name="actor" aria-label="Who" placeholder="Email or key name" defaultValue={who} />
+        <Input name="about" aria-label="About" placeholder="Any id, or a subscriber’s uid" defaultValue={about} />
+        <Button type="submit">Filter</Button>
+        {filtered && (
+          <ButtonLink variant="ghost" href={PATH}>
+            Clear
+          </ButtonLink>
+        )}
+      </NextForm>
+      {refusal}
+      {list && (
+        <Card flush>
+          {list.data.length === 0 ? (
+            <EmptyState icon={ScrollText} title={filtered ? 'No entries match' : 'Nothing has been changed yet'}>
+              {filtered ? 'Try fewer filters.' : 'Each change appears here, with who made it.'}
+            </EmptyState>
+          ) : (
+            <Table
+              label="Audit log"
+              head={
+                <>
+                  <Th>What</Th>
+                  <Th from="lg">Subscriber</Th>
+                  <Th from="sm">Who</Th>
+                  <Th right>When</Th>
+                </>
+              }
+            >
+              {list.data.map((entry) => (
+                <Tr key={entry.id} className="align-top">
+                  <Td className="w-full whitespace-normal! wrap-anywhere">
+                    <span className="mr-2 font-medium">{inWords(entry.action)}</span>
+                    {entry.targetId && (
+                      <Link href={href(PATH, { about: entry.targetId })} className="text-muted hover:underline">
+                        <code>{entry.targetId}</code>
+                      </Link>
+                    )}
+                    <p className="text-xs text-muted">{describe(entry.detail)}</p>
+                    <p className="text-xs text-muted sm:hidden">By {entry.actorLabel}</p>
+                  </Td>
+                  <Td from="lg" className="max-w-48 truncate">
+                    {entry.subscriberName ? (
+                      <Link href={href(PATH, { about: entry.subscriberId })} className="hover:underline">
+                        {entry.subscriberName}
+                      </Link>
+                    ) : (
+                      <span className="text-muted">{entry.subscriberId ? 'Deleted' : '–'}</span>
+                    )}
+                  </Td>
+                  <Td from="sm" className="max-w-56 truncate">
+                    <Link href={href(PATH, { actor: entry.actorId })} className="hover:underline">
+                      {entry.actorLabel}
+                    </Link>
+                    <p className="text-xs text-muted">{ACTOR_KINDS[entry.actorKind]}</p>
+                  </Td>
+                  <Td right className="text-muted">
+                    <Time value={entry.createdAt} />
+                  </Td>
+                </Tr>
+              ))}
+            </Table>
+          )}
+          <PageLinks page={list} path={PATH} query={query} />
+        </Card>
+      )}
+    </>
+  );
+}
