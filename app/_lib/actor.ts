@@ -28,12 +28,12 @@ export async function signedInActor() {
   redirect(href(cameByLink ? '/portal/expired' : '/sign-in', { callbackUrl: request.get(PAGE_HEADER) }));
 }
 
-/** Awaits an operation for a page, and shows "not found" if the thing is unknown or out of the actor's reach. */
+/** Awaits an operation for a page, and shows "not found" if the address names nothing within the actor's reach. */
 export async function orNotFound<T>(operation: Promise<T>) {
   try {
     return await operation;
   } catch (error) {
-    if (isHookwellError(error, 'not_found') || isHookwellError(error, 'forbidden')) notFound();
+    if (isHookwellError(error) && ['not_found', 'forbidden', 'invalid'].includes(error.code)) notFound();
     throw error;
   }
 }

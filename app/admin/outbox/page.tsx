@@ -20,7 +20,7 @@ import {
   Time,
   Tr,
 } from '@/app/_components/ui';
-import { adminPage } from '@/app/_lib/actor';
+import { adminPage, orNotFound } from '@/app/_lib/actor';
 import { href, param, type SearchParams } from '@/app/_lib/url';
 import { config } from '@/lib/config';
 import { listMail } from '@/lib/operations/outbox/list-mail';
@@ -40,7 +40,7 @@ export default async function OutboxPage({ searchParams }: { searchParams: Promi
   const { actor, can } = await adminPage();
   const query = await searchParams;
   const status = param(query.status);
-  const mails = await listMail(actor, { status, iterator: param(query.page) });
+  const mails = await orNotFound(listMail(actor, { status, iterator: param(query.page) }));
   const pageAt = (page: string | null) => href('/admin/outbox', { status, page });
   return (
     <>
