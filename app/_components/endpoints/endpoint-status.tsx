@@ -1,0 +1,17 @@
+import { CirclePause } from 'lucide-react';
+import { Status } from '@/app/_components/ui';
+import type { Endpoint } from '@/lib/operations/endpoints/present';
+
+export function EndpointStatus({ endpoint }: { endpoint: Endpoint }) {
+  if (endpoint.disabled) {
+    return <Status tone={endpoint.disabledReason === 'manual' ? 'neutral' : 'danger'}>Disabled</Status>;
+  }
+  if (endpoint.paused) {
+    return (
+      <Status tone="warn" icon={CirclePause}>
+        Paused
+      </Status>
+    );
+  }
+  return endpoint.failingSince ? <Status tone="danger">Failing</Status> : <Status tone="ok">Active</Status>;
+}

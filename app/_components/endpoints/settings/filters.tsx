@@ -1,0 +1,31 @@
+import { Card } from '@/app/_components/ui';
+import { examplesOf } from '@/lib/operations/endpoints/examples';
+import { formatPayload } from '@/lib/payload';
+import { catalogOf, choicesOf } from '../catalog';
+import type { SectionProps } from '../scope';
+import { refOf } from '../target';
+import { EventTypePicker } from './event-type-picker';
+import { ChannelsField } from './fields';
+import { PayloadFilterForm } from './payload-filter-form';
+import { SettingsCard } from './settings-card';
+
+export async function Filters({ scope, endpoint }: SectionProps) {
+  const { eventTypes, channels, payloadFilter } = endpoint;
+  const received = (await catalogOf(scope)).filter(({ name }) => !eventTypes.length || eventTypes.includes(name));
+  const [example] = received.flatMap(examplesOf);
+  return (
+    <>
+      <SettingsCard endpoint={endpoint} title="Events" groups={['selection']} shows={[eventTypes, channels]}>
+        <EventTypePicker choices={await choicesOf(scope)} selected={eventTypes} />
+        <ChannelsField endpoint={endpoint} />
+      </SettingsCard>
+      <Card title="Payload filter" description="Receive only the events whose payload matches." className="max-w-3xl">
+        <PayloadFilterForm
+          target={refOf(endpoint)}
+          saved={payloadFilter ?? ''}
+          example={example ? formatPayload(example) : ''}
+        />
+      </Card>
+    </>
+  );
+}

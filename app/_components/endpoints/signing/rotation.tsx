@@ -1,0 +1,72 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { ActionButton, Submit } from '@/app/_components/ui';
+import type { Endpoint } from '@/lib/operations/endpoints/present';
+import { SCHEMES } from '@/lib/signing/schemes';
+import { revokeOld } from '../actions';
+import { TestForm } from '../overview/test-form';
+import { refOf } from '../target';
+
+export type Rights = Record<'reveal' | 'rotate' | 'test', boolean>;
+
+const STOPS = 'Only the new secret will sign. A receiver that lacks it will refuse every request until it has it.';
+
+function Step({ number, text, children }: { number: number; text: string; children?: ReactNode }) {
+  return (
+    <li className="flex gap-2.5">
+      <span
+        aria-hidden
+        className="grid size-5 shrink-0 place-items-center rounded-full bg-accent-soft text-xs font-medium text-accent-text"
+      >
+        {number}
+      </span>
+      <div className="flex min-w-0 flex-1 flex-col gap-2">
+        {text}
+        {children}
+      </div>
+    </li>
+  );
+}
+
+/** How to finish a rotation that is under way. */
+export function Rotation({ endpoint, may, testType }: { endpoint: Endpoint; may: Rights; testType: string }) {
+  const ref = refOf(endpoint);
+  const test = may.test && (
+    <TestForm key={Number(endpoint.updatedAt)} target={ref}>
+      <input type="hidden" name="eventType" value={testType} />
+      <input type="hidden" name="newestOnly" value="1" />
+      <Submit variant="secondary">Test the new secret</Submit>
+    </TestForm>
+  );
+  const finish = (trigger: string, title: string, label: string) =>
+    may.rotate && (
+      <ActionButton className="self-start" action={() => revokeOld(ref)} confirm={{ title, description: STOPS, label }}>
+        {trigger}
+      </ActionButton>
+    );
+
+  if (SCHEMES[endpoint.signatureScheme].several) {
+    return (
+      <>
+        <p className="text-muted">Until then, requests carry both signatures. Give the receiver the new one in time.</p>
+        {test}
+        {finish('Revoke old secrets', 'Revoke the old secrets now?', 'Revoke')}
+      </>
+    );
+  }
+  return (
+    <>
+      <p className="text-muted">Until then, the old secret signs every request. To switch without losing one:</p>
+      <ol className="flex flex-col gap-3">
+        <Step number={1} text="Make the receiver accept both the old and the new secret." />
+        <Step number={2} text="Send a test that is signed with the new secret.">
+          {test}
+        </Step>
+        <Step number={3} text="Switch, then remove the old secret from the receiver.">
+          {finish('Switch now', 'Switch to the new secret?', 'Switch')}
+        </Step>
+      </ol>
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import { Card } from '@/app/_components/ui';
+import type { SectionProps } from '../scope';
+import { SettingsCard } from '../settings/settings-card';
+import { refOf } from '../target';
+import { Checker } from './checker';
+import { SchemeFields } from './scheme-fields';
+import { Secret } from './secret';
+import { VerificationCode } from './verification-code';
+
+export function Signing(props: SectionProps) {
+  const { endpoint, scope } = props;
+  const { signatureScheme, customSignature } = endpoint;
+  return (
+    <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+      <div className="flex min-w-0 flex-col gap-5">
+        <Secret {...props} />
+        {scope.can('manageEndpoints') && (
+          <SettingsCard
+            endpoint={endpoint}
+            title="Scheme"
+            description="Pick the one that your receiver already verifies."
+            groups={['signature']}
+            shows={[signatureScheme, customSignature]}
+          >
+            <SchemeFields scheme={signatureScheme} endpoint={endpoint} canImport={scope.can('rotateSecrets')} />
+          </SettingsCard>
+        )}
+      </div>
+      <div className="flex min-w-0 flex-col gap-5">
+        <VerificationCode {...props} />
+        {scope.can('revealSecrets') && (
+          <Card title="Signature checker" description="Paste a request that your receiver refused, and learn why.">
+            <Checker target={refOf(endpoint)} />
+          </Card>
+        )}
+      </div>
+    </div>
+  );
+}
