@@ -58,7 +58,7 @@ export async function skipHolder(ref: EndpointRef, event: string) {
 }
 
 export async function sendTest(ref: EndpointRef, form: FormData) {
-  const input = { eventType: text(form, 'eventType'), newestOnly: checked(form, 'newestOnly') };
+  const input = { eventType: text(form, 'eventType') || undefined, newestOnly: checked(form, 'newestOnly') };
   return act((actor) => sendTestEvent(actor, ref, input), { reply: ({ attempt }) => attempt });
 }
 

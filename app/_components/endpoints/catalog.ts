@@ -1,9 +1,12 @@
 import { cache } from 'react';
+import { fitsPattern } from '@/lib/engine/matches';
+import type { Endpoint } from '@/lib/operations/endpoints/present';
+import { TEST_EVENT_TYPE } from '@/lib/operations/endpoints/send-test-event';
 import { listCatalog } from '@/lib/operations/event-types/list-event-types';
 import type { Scope } from './scope';
 
 /** The event types that this scope's endpoints can receive. */
-export const catalogOf = cache(({ actor }: Scope) => listCatalog(actor));
+const catalogOf = cache(({ actor }: Scope) => listCatalog(actor));
 
 /** Only what the picker shows, since schemas can be large. */
 export const choicesOf = async (scope: Scope) =>
@@ -14,3 +17,13 @@ export const choicesOf = async (scope: Scope) =>
   }));
 
 export type Choice = Awaited<ReturnType<typeof choicesOf>>[number];
+
+export const receivedBy = async (scope: Scope, { eventTypes }: Endpoint) =>
+  (await catalogOf(scope)).filter(
+    ({ name }) => eventTypes.length === 0 || eventTypes.some((pattern) => fitsPattern(pattern, name)),
+  );
+
+/** The harmless ping comes first: a receiver may act on an example as if it were real. */
+export const testTypesOf = async (scope: Scope, endpoint: Endpoint) => [
+  ...new Set([TEST_EVENT_TYPE, ...(await receivedBy(scope, endpoint)).map(({ name }) => name)]),
+];

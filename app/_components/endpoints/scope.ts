@@ -36,3 +36,11 @@ export interface SectionProps {
   path: string;
   query: SearchParams;
 }
+
+export const secretRights = ({ can }: Scope) => ({
+  reveal: can('revealSecrets'),
+  rotate: can('rotateSecrets'),
+  test: can('sendTests'),
+});
+
+export type Rights = ReturnType<typeof secretRights>;

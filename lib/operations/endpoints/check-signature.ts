@@ -5,6 +5,7 @@ import { db, type Endpoint as EndpointRow } from '@/lib/db/client';
 import { openCredentials } from '@/lib/engine/credentials';
 import { parse } from '@/lib/errors';
 import { reference } from '@/lib/operations/fields';
+import { payloadText } from '@/lib/payload';
 import { diagnose, MAX_PASTED_BODY_LENGTH, MAX_PASTED_HEADERS_LENGTH } from '@/lib/signing/diagnose';
 import { parsePastedHeaders } from '@/lib/signing/pasted-headers';
 import { signatureOf } from './present';
@@ -24,7 +25,7 @@ async function sentBody({ subscriberId, contentType }: EndpointRow, headers: str
   const id = reference.safeParse(parsePastedHeaders(headers).get('webhook-id')).data;
   if (!id || contentType === 'form') return undefined;
   const event = await db().event.findFirst({ where: { id, subscriberId } });
-  return event?.payload ? Buffer.from(event.payload).toString() : undefined;
+  return event?.payload ? payloadText(event.payload) : undefined;
 }
 
 /** Its answer can confirm a guess at the secret, so it is for those who may see the secret anyway. */

@@ -12,7 +12,7 @@ import {
 } from '@/lib/signing/schemes';
 import { headers } from './header-rules';
 
-const MAX_FILTER_LENGTH = 8192;
+const UNSTORABLE = 'Remove the NUL or broken Unicode character.';
 const TIMEOUT_RULE = 'Use a whole number of seconds from 1 to 120.';
 
 const url = z.string('Enter a URL, such as https://example.com/webhooks.').transform((typed, context) => {
@@ -34,7 +34,7 @@ const customSignature = z
   .strictObject({
     header: text(256),
     value: text(1024).default('{signature}'),
-    signed: z.string().refine(storable, 'Remove the NUL or broken Unicode character.'),
+    signed: z.string().refine(storable, UNSTORABLE),
     algorithm: z.string().trim().toLowerCase().pipe(z.enum(SIGNATURE_ALGORITHMS)).default('sha256'),
     encoding: z.string().trim().toLowerCase().pipe(z.enum(SIGNATURE_ENCODINGS)).default('hex'),
     headers: z.record(z.string(), text(1024)).default({}),
@@ -54,11 +54,11 @@ export const payloadFilter = z
   .transform((given, context) => {
     try {
       const source = typeof given === 'string' ? given.trim() : JSON.stringify(given);
-      if (source.length > MAX_FILTER_LENGTH) throw new Error(`Use at most ${MAX_FILTER_LENGTH} characters.`);
+      if (!storable(source)) throw new Error(UNSTORABLE);
       if (source) compileFilter(source);
       return source || null;
     } catch (error) {
-      context.addIssue((error as Error).message);
+      context.addIssue((error instanceof SyntaxError ? 'This is not JSON: ' : '') + (error as Error).message);
       return z.NEVER;
     }
   });

@@ -46,3 +46,5 @@ export async function sendTestEvent(actor: Actor, ref: EndpointRef, input: z.inp
   );
   return { event, attempt };
 }
+
+export type TestAttempt = NonNullable<Awaited<ReturnType<typeof sendTestEvent>>['attempt']>;

@@ -1,7 +1,7 @@
 import { Card } from '@/app/_components/ui';
 import { examplesOf } from '@/lib/operations/endpoints/examples';
 import { formatPayload } from '@/lib/payload';
-import { catalogOf, choicesOf } from '../catalog';
+import { choicesOf, receivedBy } from '../catalog';
 import type { SectionProps } from '../scope';
 import { refOf } from '../target';
 import { EventTypePicker } from './event-type-picker';
@@ -11,8 +11,7 @@ import { SettingsCard } from './settings-card';
 
 export async function Filters({ scope, endpoint }: SectionProps) {
   const { eventTypes, channels, payloadFilter } = endpoint;
-  const received = (await catalogOf(scope)).filter(({ name }) => !eventTypes.length || eventTypes.includes(name));
-  const [example] = received.flatMap(examplesOf);
+  const [example] = (await receivedBy(scope, endpoint)).flatMap(examplesOf);
   return (
     <>
       <SettingsCard endpoint={endpoint} title="Events" groups={['selection']} shows={[eventTypes, channels]}>

@@ -6,9 +6,8 @@ import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { SCHEMES } from '@/lib/signing/schemes';
 import { revokeOld } from '../actions';
 import { TestForm } from '../overview/test-form';
+import type { Rights } from '../scope';
 import { refOf } from '../target';
-
-export type Rights = Record<'reveal' | 'rotate' | 'test', boolean>;
 
 const STOPS = 'Only the new secret will sign. A receiver that lacks it will refuse every request until it has it.';
 
@@ -30,11 +29,10 @@ function Step({ number, text, children }: { number: number; text: string; childr
 }
 
 /** How to finish a rotation that is under way. */
-export function Rotation({ endpoint, may, testType }: { endpoint: Endpoint; may: Rights; testType: string }) {
+export function Rotation({ endpoint, may }: { endpoint: Endpoint; may: Rights }) {
   const ref = refOf(endpoint);
   const test = may.test && (
     <TestForm key={Number(endpoint.updatedAt)} target={ref}>
-      <input type="hidden" name="eventType" value={testType} />
       <input type="hidden" name="newestOnly" value="1" />
       <Submit variant="secondary">Test the new secret</Submit>
     </TestForm>

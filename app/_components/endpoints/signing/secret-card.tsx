@@ -6,9 +6,10 @@ import { ActionButton, Button, Card, Copyable, Notice, Status, Time } from '@/ap
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { SCHEMES } from '@/lib/signing/schemes';
 import { reveal } from '../actions';
+import type { Rights } from '../scope';
 import { refOf } from '../target';
 import { type Keys, RotateDialog } from './rotate-dialog';
-import { Rotation, type Rights } from './rotation';
+import { Rotation } from './rotation';
 
 function Key({ value, label }: { value?: string; label: string }) {
   if (value) return <Copyable boxed value={value} label={`Copy ${label}`} />;
@@ -20,7 +21,7 @@ function Key({ value, label }: { value?: string; label: string }) {
   );
 }
 
-export function SecretCard({ endpoint, may, testType }: { endpoint: Endpoint; may: Rights; testType: string }) {
+export function SecretCard({ endpoint, may }: { endpoint: Endpoint; may: Rights }) {
   const [revealed, setRevealed] = useState<Keys>();
   const keys = revealed && revealed.asOf >= endpoint.updatedAt ? revealed : undefined;
   const { signatureScheme, oldSecretExpiries, weakSecret } = endpoint;
@@ -60,7 +61,7 @@ export function SecretCard({ endpoint, may, testType }: { endpoint: Endpoint; ma
                 {keys?.oldKeys?.[index] && <Key value={keys.oldKeys[index]} label={`old ${noun}`} />}
               </div>
             ))}
-            <Rotation endpoint={endpoint} may={may} testType={testType} />
+            <Rotation endpoint={endpoint} may={may} />
           </div>
         )}
       </div>

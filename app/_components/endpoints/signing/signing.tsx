@@ -1,10 +1,10 @@
 import { Card } from '@/app/_components/ui';
-import type { SectionProps } from '../scope';
+import { secretRights, type SectionProps } from '../scope';
 import { SettingsCard } from '../settings/settings-card';
 import { refOf } from '../target';
 import { Checker } from './checker';
 import { SchemeFields } from './scheme-fields';
-import { Secret } from './secret';
+import { SecretCard } from './secret-card';
 import { VerificationCode } from './verification-code';
 
 export function Signing(props: SectionProps) {
@@ -13,7 +13,7 @@ export function Signing(props: SectionProps) {
   return (
     <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
       <div className="flex min-w-0 flex-col gap-5">
-        <Secret {...props} />
+        <SecretCard endpoint={endpoint} may={secretRights(scope)} />
         {scope.can('manageEndpoints') && (
           <SettingsCard
             endpoint={endpoint}

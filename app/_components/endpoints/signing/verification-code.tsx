@@ -1,4 +1,3 @@
-import type { LanguageName } from 'sugar-high';
 import { Card, CodeBlock, Tabs } from '@/app/_components/ui';
 import { href, param } from '@/app/_lib/url';
 import { config } from '@/lib/config';
@@ -16,8 +15,8 @@ export function VerificationCode({ endpoint, path, query }: SectionProps) {
   const { signatureScheme: scheme, customSignature: custom, id: endpointId, address: url } = endpoint;
   const options = { scheme, custom, endpointId, url, form: endpoint.contentType === 'form' };
   const samples = [
-    ...FRAMEWORKS.map((sample) => ({ ...sample, code: packageSample(sample.language, options), packaged: true })),
-    ...verificationSamples(options).map((sample) => ({ ...sample, packaged: false })),
+    ...FRAMEWORKS.map((sample) => ({ ...sample, code: packageSample(sample.language, options), packaged: true as const })),
+    ...verificationSamples(options).map((sample) => ({ ...sample, packaged: false as const })),
   ];
   const shown = samples.find(({ language }) => language === param(query.code)) ?? samples[0]!;
   const highlighted = shown.packaged || shown.language === 'node' ? 'javascript' : shown.language;
@@ -39,7 +38,7 @@ export function VerificationCode({ endpoint, path, query }: SectionProps) {
             : 'One function. Give it the raw body, before any JSON parser has touched it.'}
         </p>
         {shown.packaged && <CodeBlock wrap label="install command" code={installCommand(config().APP_URL)} />}
-        <CodeBlock label={`${shown.label} code`} code={shown.code} language={highlighted as LanguageName} />
+        <CodeBlock label={`${shown.label} code`} code={shown.code} language={highlighted} />
       </div>
     </Card>
   );

@@ -1,0 +1,124 @@
+import { ActionButton, Link, Notice, Time } from '@/app/_components/ui';
+import { plural } from '@/app/_lib/format';
+import type { Trouble } from '@/lib/operations/endpoints/get-trouble';
+import { causeLabel } from '@/lib/outbound/causes';
+import { enable, setPaused, skipHolder } from '../actions';
+import type { SectionProps } from '../scope';
+import { refOf } from '../target';
+
+type Props = SectionProps & Trouble;
+
+function LastFailure({ lastFailure }: Props) {
+  if (!lastFailure?.explanation) return null;
+  const { explanation, response, attemptedAt } = lastFailure;
+  return (
+    <>
+      <p className="wrap-anywhere">
+        {explanation.what} {explanation.advice}
+      </p>
+      <p className="mt-1 line-clamp-2 text-xs wrap-anywhere text-muted">
+        Last tried <Time value={attemptedAt} />
+        {response && (
+          <>
+            , and it answered: <code>{response.slice(0, 300)}</code>
+          </>
+        )}
+      </p>
+    </>
+  );
+}
+
+const WHY_DISABLED = { manual: '', gone: ', because it answered 410 Gone', failing: ', because it kept failing' };
+
+function Disabled(props: Props) {
+  const { scope, endpoint, path } = props;
+  const { disabledReason, disabledAt } = endpoint;
+  if (!disabledReason || !disabledAt) return null;
+  const title = (
+    <>
+      Disabled <Time value={disabledAt} />
+      {WHY_DISABLED[disabledReason]}
+    </>
+  );
+  const action = scope.can('manageEndpoints') && (
+    <ActionButton action={enable.bind(null, refOf(endpoint), path)}>Enable endpoint</ActionButton>
+  );
+  return (
+    <Notice tone={disabledReason === 'manual' ? 'warn' : 'danger'} title={title} action={action}>
+      <p>Its events are skipped. Once it is enabled, you can recover them.</p>
+      <LastFailure {...props} />
+    </Notice>
+  );
+}
+
+function Failing(props: Props) {
+  const { failingSince, disabled } = props.endpoint;
+  if (!failingSince || disabled) return null;
+  const title = (
+    <>
+      Failing since <Time value={failingSince} format="datetime" /> (<Time value={failingSince} />)
+    </>
+  );
+  return (
+    <Notice tone="danger" title={title}>
+      <LastFailure {...props} />
+    </Notice>
+  );
+}
+
+function Paused({ scope, endpoint, allPaused }: Props & { allPaused: boolean }) {
+  const byPublisher = allPaused || scope.subscriber.paused;
+  if (!byPublisher && !endpoint.paused) return null;
+  const action = endpoint.paused && scope.can('manageEndpoints') && (
+    <ActionButton action={setPaused.bind(null, refOf(endpoint), false)}>Resume endpoint</ActionButton>
+  );
+  return (
+    <Notice tone="warn" title={byPublisher ? 'The sender has paused deliveries' : 'Deliveries are paused'} action={action}>
+      They wait without spending attempts, and go out on resuming.
+    </Notice>
+  );
+}
+
+const SKIP = {
+  title: 'Skip this delivery?',
+  description: 'The next event then goes out. You can resend this one later, out of its order.',
+  label: 'Skip delivery',
+};
+
+function HeldLine({ scope, endpoint, holder }: Props) {
+  if (!holder?.cause) return null;
+  const { eventId, eventType, cause, attemptCount, nextAttemptAt } = holder;
+  const action = scope.can('resend') && (
+    <ActionButton action={skipHolder.bind(null, refOf(endpoint), eventId)} confirm={SKIP}>
+      Skip it
+    </ActionButton>
+  );
+  return (
+    <Notice tone="warn" title="One delivery holds the line" action={action}>
+      <p className="wrap-anywhere">
+        Later events wait for {eventType}{' '}
+        <Link href={`/portal/${endpoint.subscriberId}/events/${eventId}`} className="link font-mono">
+          {eventId}
+        </Link>
+        . {causeLabel(cause)}, after {plural(attemptCount, 'attempt')}.{' '}
+        {nextAttemptAt && (
+          <>
+            Next attempt <Time value={nextAttemptAt} />.
+          </>
+        )}
+      </p>
+    </Notice>
+  );
+}
+
+/** Whatever keeps events from arriving, the gravest first. */
+export function Notices(props: Props & { allPaused: boolean }) {
+  return (
+    <>
+      <Disabled {...props} />
+      <Failing {...props} />
+      <Paused {...props} />
+      <HeldLine {...props} />
+    </>
+  );
+}
