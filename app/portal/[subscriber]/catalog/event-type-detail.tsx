@@ -46,7 +46,7 @@ export function EventTypeDetail({ eventType, query }: { eventType: EventType; qu
             label="Schema version"
             tabs={versions.map(([version, each]) => ({
               label: `Version ${version}`,
-              href: href('', { ...query, type: name, version }),
+              href: href('catalog', { ...query, type: name, version }),
               current: each === schema,
             }))}
           />

@@ -21,7 +21,7 @@ function Index({ eventTypes, shown, search }: { eventTypes: EventType[]; shown?:
             .map(({ name, deprecated }) => (
               <Link
                 key={name}
-                href={href('', { q: search, type: name })}
+                href={href('catalog', { q: search, type: name })}
                 scroll={false}
                 aria-current={name === shown?.name ? 'true' : undefined}
                 className="flex h-8 items-center justify-between gap-2 rounded-md px-2.5 hover:bg-subtle aria-[current]:bg-accent-soft aria-[current]:text-accent-text"
@@ -37,7 +37,7 @@ function Index({ eventTypes, shown, search }: { eventTypes: EventType[]; shown?:
 }
 
 export default async function Page(props: { params: Promise<{ subscriber: string }>; searchParams: Promise<SearchParams> }) {
-  const { actor } = await portalPage((await props.params).subscriber);
+  const { actor, base } = await portalPage((await props.params).subscriber);
   const query = await props.searchParams;
   const search = param(query.q)?.trim();
   const catalog = await listCatalog(actor);
@@ -50,7 +50,7 @@ export default async function Page(props: { params: Promise<{ subscriber: string
       <PageHeader
         title="Event catalog"
         description="The events that you can receive, and what each one holds."
-        actions={catalog.length > 0 && <SearchBox label="Search the catalog" />}
+        actions={catalog.length > 0 && <SearchBox path={`${base}/catalog`} label="Search the catalog" placeholder="Search" value={search} />}
       />
       {catalog.length === 0 ? (
         <Card flush>
