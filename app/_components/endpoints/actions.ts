@@ -4,7 +4,6 @@ import { act } from '@/app/_lib/act';
 import { checked, text } from '@/app/_lib/form-data';
 import type { Actor } from '@/lib/access/actor';
 import type { EndpointRef } from '@/lib/access/reach';
-import { skipDelivery } from '@/lib/operations/deliveries/skip-delivery';
 import { checkSignature } from '@/lib/operations/endpoints/check-signature';
 import { createEndpoint } from '@/lib/operations/endpoints/create-endpoint';
 import { deleteEndpoint } from '@/lib/operations/endpoints/delete-endpoint';
@@ -17,7 +16,7 @@ import { tryPayloadFilter } from '@/lib/operations/endpoints/try-payload-filter'
 import { updateEndpoint } from '@/lib/operations/endpoints/update-endpoint';
 import { type Group, readGroups } from './read-form';
 
-const READ_ONLY = { refresh: false, reply: <Result>(result: Result) => result };
+const reply = <Result>(result: Result) => result;
 
 export async function add(subscriber: string, list: string, form: FormData) {
   const groups: Group[] = ['destination', 'selection', 'request', 'signature'];
@@ -45,16 +44,11 @@ export async function enable(ref: EndpointRef, path: string) {
   return act((actor) => updateEndpoint(actor, ref, { disabled: false }), {
     success: 'Endpoint enabled',
     redirect: `${path}?recover=1`,
-    refresh: true,
   });
 }
 
 export async function remove(ref: EndpointRef, list: string) {
   return act((actor) => deleteEndpoint(actor, ref), { success: 'Endpoint deleted', redirect: list });
-}
-
-export async function skipHolder(ref: EndpointRef, event: string) {
-  return act((actor) => skipDelivery(actor, { ...ref, event }), { success: 'Delivery skipped' });
 }
 
 export async function sendTest(ref: EndpointRef, form: FormData) {
@@ -69,7 +63,7 @@ const dated = async (actor: Actor, ref: EndpointRef, keys: { key: string; oldKey
 });
 
 export async function reveal(ref: EndpointRef) {
-  return act(async (actor) => dated(actor, ref, await revealSecret(actor, ref)), { reply: READ_ONLY.reply });
+  return act(async (actor) => dated(actor, ref, await revealSecret(actor, ref)), { reply });
 }
 
 export async function rotate(ref: EndpointRef, form: FormData) {
@@ -79,7 +73,7 @@ export async function rotate(ref: EndpointRef, form: FormData) {
   };
   return act(async (actor) => dated(actor, ref, await rotateSecret(actor, ref, input)), {
     success: 'Secret rotated',
-    reply: READ_ONLY.reply,
+    reply,
   });
 }
 
@@ -94,10 +88,10 @@ export async function check(ref: EndpointRef, form: FormData) {
     receiverSecret: text(form, 'receiverSecret'),
     computedSignature: text(form, 'computedSignature'),
   };
-  return act((actor) => checkSignature(actor, ref, input), READ_ONLY);
+  return act((actor) => checkSignature(actor, ref, input), { reply, refresh: false });
 }
 
 export async function tryFilter(subscriber: string, form: FormData) {
   const input = { payloadFilter: text(form, 'payloadFilter'), payload: text(form, 'payload') };
-  return act((actor) => tryPayloadFilter(actor, subscriber, input), READ_ONLY);
+  return act((actor) => tryPayloadFilter(actor, subscriber, input), { reply, refresh: false });
 }

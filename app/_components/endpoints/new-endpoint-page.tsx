@@ -20,7 +20,7 @@ export async function NewEndpointPage({ scope }: { scope: Scope }) {
           <DestinationFields />
           <EventTypePicker choices={await choicesOf(scope)} selected={[]} />
           <Disclosure summary="Signature, authentication and channels">
-            <SchemeFields scheme={config().SIGNATURE_SCHEME} canImport />
+            <SchemeFields scheme={config().SIGNATURE_SCHEME} />
             <RequestFields />
             <ChannelsField />
           </Disclosure>

@@ -3,4 +3,4 @@ import type { Endpoint } from '@/lib/operations/endpoints/present';
 export const refOf = ({ subscriberId, id }: Endpoint) => ({ subscriber: subscriberId, endpoint: id });
 
 export const nameOf = ({ description, address }: Endpoint) =>
-  description || address.replace(/^https?:\/\//, '').replace(/\/?(\?.*)?$/, '');
+  description || new URL(address).host;

@@ -46,5 +46,3 @@ export async function sendTestEvent(actor: Actor, ref: EndpointRef, input: z.inp
   );
   return { event, attempt };
 }
-
-export type TestAttempt = NonNullable<Awaited<ReturnType<typeof sendTestEvent>>['attempt']>;

@@ -91,21 +91,19 @@ test('a change of scheme keeps a secret that suits it, and otherwise makes one t
   expect(await signers(fresh, standard)).toEqual([true, false]);
 });
 
-test('managing an endpoint gives no way to its secret, and revealing it is audited', async () => {
+test('a link reaches the secret only as far as it was granted, and each reveal is audited', async () => {
   const { hookwell, endpoint, call, linkWith, reveal } = await withSecrets();
   const before = await reveal();
-  const link = await linkWith(['ViewBase', 'ManageEndpoint']);
-  const tries = [
-    ['GET', '/secret'],
+  const [tester, reader] = [await linkWith(['CreateAttempts']), await linkWith(['ViewEndpointSecret'])];
+  const writes = [
     ['POST', '/secret/rotate', {}],
     ['DELETE', '/secret/old'],
-    ['PATCH', '', { secret: before }],
     ['PATCH', '', { secret: randomBytes(32).toString('base64') }],
     ['PATCH', '', { signatureScheme: 'ed25519' }],
   ] as const;
-  for (const [method, path, body] of tries) expect((await call(method, path, body, link)).status).toBe(403);
-  expect((await call('PATCH', '', { signatureScheme: 'stripe' }, link)).status).toBe(200);
-  expect(await reveal()).toBe(before);
+  for (const [method, path, body] of writes) expect((await call(method, path, body, reader)).status).toBe(403);
+  expect((await call('GET', '/secret', undefined, tester)).status).toBe(403);
+  expect((await call('GET', '/secret', undefined, reader)).body.key).toBe(before);
 
   const reveals = `select from hookwell.audit_entry where action = 'secret.revealed' and target_id = $1`;
   expect(await hookwell.sql(reveals, [endpoint.id])).toHaveLength(2);

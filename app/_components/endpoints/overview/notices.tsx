@@ -1,8 +1,10 @@
+import { skip } from '@/app/_components/deliveries/actions';
+import { eventHref } from '@/app/_components/deliveries/links';
 import { ActionButton, Link, Notice, Time } from '@/app/_components/ui';
 import { plural } from '@/app/_lib/format';
 import type { Trouble } from '@/lib/operations/endpoints/get-trouble';
 import { causeLabel } from '@/lib/outbound/causes';
-import { enable, setPaused, skipHolder } from '../actions';
+import { enable, setPaused } from '../actions';
 import type { SectionProps } from '../scope';
 import { refOf } from '../target';
 
@@ -89,7 +91,7 @@ function HeldLine({ scope, endpoint, holder }: Props) {
   if (!holder?.cause) return null;
   const { eventId, eventType, cause, attemptCount, nextAttemptAt } = holder;
   const action = scope.can('resend') && (
-    <ActionButton action={skipHolder.bind(null, refOf(endpoint), eventId)} confirm={SKIP}>
+    <ActionButton action={skip.bind(null, { ...refOf(endpoint), event: eventId })} confirm={SKIP}>
       Skip it
     </ActionButton>
   );
@@ -97,7 +99,7 @@ function HeldLine({ scope, endpoint, holder }: Props) {
     <Notice tone="warn" title="One delivery holds the line" action={action}>
       <p className="wrap-anywhere">
         Later events wait for {eventType}{' '}
-        <Link href={`/portal/${endpoint.subscriberId}/events/${eventId}`} className="link font-mono">
+        <Link href={eventHref(endpoint.subscriberId, eventId)} className="link font-mono">
           {eventId}
         </Link>
         . {causeLabel(cause)}, after {plural(attemptCount, 'attempt')}.{' '}

@@ -54,10 +54,9 @@ interface Props {
   scheme: SignatureScheme;
   /** Absent for a new endpoint. */
   endpoint?: Endpoint;
-  canImport: boolean;
 }
 
-export function SchemeFields({ scheme: saved, endpoint, canImport }: Props) {
+export function SchemeFields({ scheme: saved, endpoint }: Props) {
   const [scheme, setScheme] = useState(saved);
   const changing = endpoint && scheme !== saved;
   return (
@@ -78,7 +77,7 @@ export function SchemeFields({ scheme: saved, endpoint, canImport }: Props) {
           {secretAdvice(endpoint, scheme)}
         </Notice>
       )}
-      {canImport && (changing || !endpoint) && (
+      {(changing || !endpoint) && (
         <Field name="secret" label="Import a secret" optional hint="Paste the one that your receiver already has.">
           <Input mono autoComplete="off" />
         </Field>

@@ -22,7 +22,7 @@ export function Signing(props: SectionProps) {
             groups={['signature']}
             shows={[signatureScheme, customSignature]}
           >
-            <SchemeFields scheme={signatureScheme} endpoint={endpoint} canImport={scope.can('rotateSecrets')} />
+            <SchemeFields scheme={signatureScheme} endpoint={endpoint} />
           </SettingsCard>
         )}
       </div>
