@@ -21,7 +21,8 @@ export async function operationalScope(): Promise<Scope> {
     ...(await portalPage(SYSTEM_SUBSCRIBER_ID)),
     base,
     title: 'Operational webhooks',
-    intro: 'Hookwell tells these endpoints when a delivery is exhausted, or an endpoint fails, recovers or is disabled.',
+    intro:
+      'Hookwell tells these endpoints when a delivery is exhausted, or an endpoint fails, recovers or is disabled.',
     list: `${base}/operational-webhooks`,
   };
 }

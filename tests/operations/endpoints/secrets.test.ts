@@ -70,7 +70,10 @@ test('an imported secret is taken as it was pasted, and importing it twice chang
 });
 
 test('a change of scheme keeps a secret that suits it, and otherwise makes one that does', async () => {
-  const { call, reveal, deliver, signers } = await withSecrets({ signatureScheme: 'simple', secret: 'old text secret' });
+  const { call, reveal, deliver, signers } = await withSecrets({
+    signatureScheme: 'simple',
+    secret: 'old text secret',
+  });
   const changeTo = async (signatureScheme) => {
     expect((await call('PATCH', '', { signatureScheme })).status).toBe(200);
     return [await reveal(), await deliver()];

@@ -49,7 +49,10 @@ test('a user name without a password is a token, and is masked', async () => {
 });
 
 test('stored credentials do not follow an endpoint to another origin', async () => {
-  const { call, publish } = await setUp({ basicAuth: { username: 'ops', password: 'a:b@c' }, headers: { 'x-key': '1' } });
+  const { call, publish } = await setUp({
+    basicAuth: { username: 'ops', password: 'a:b@c' },
+    headers: { 'x-key': '1' },
+  });
   const other = await startReceiver();
   onTestFinished(() => other.stop());
   const move = (body) => call('PATCH', '', { url: other.url, ...body });

@@ -46,7 +46,9 @@ export function Configuration({ endpoint }: { endpoint: Endpoint }) {
           </Detail>
         )}
         <Detail label="Retries">{(endpoint.retrySchedule ?? defaultSchedule()).replaceAll(',', ', ')}</Detail>
-        <Detail label="Timeout">{timeoutSeconds ? `${timeoutSeconds} s` : formatDuration(config().REQUEST_TIMEOUT)}</Detail>
+        <Detail label="Timeout">
+          {timeoutSeconds ? `${timeoutSeconds} s` : formatDuration(config().REQUEST_TIMEOUT)}
+        </Detail>
         {throttleRate && <Detail label="Throttle">{formatCount(throttleRate)} a second</Detail>}
         {endpoint.ordered && <Detail label="Order">One at a time, in order</Detail>}
         <Detail label="Added">

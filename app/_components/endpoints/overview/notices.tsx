@@ -75,7 +75,11 @@ function Paused({ scope, endpoint, allPaused }: Props & { allPaused: boolean }) 
     <ActionButton action={setPaused.bind(null, refOf(endpoint), false)}>Resume endpoint</ActionButton>
   );
   return (
-    <Notice tone="warn" title={byPublisher ? 'The sender has paused deliveries' : 'Deliveries are paused'} action={action}>
+    <Notice
+      tone="warn"
+      title={byPublisher ? 'The sender has paused deliveries' : 'Deliveries are paused'}
+      action={action}
+    >
       They wait without spending attempts, and go out on resuming.
     </Notice>
   );

@@ -10,7 +10,11 @@ type Props = { endpoint?: Endpoint };
 export function DestinationFields({ endpoint }: Props) {
   return (
     <>
-      <Field name="url" label="Endpoint URL" hint="Each event arrives here as a POST. Any 2xx answer counts as delivered.">
+      <Field
+        name="url"
+        label="Endpoint URL"
+        hint="Each event arrives here as a POST. Any 2xx answer counts as delivered."
+      >
         <Input
           mono
           inputMode="url"
@@ -108,7 +112,12 @@ export function DeliveryFields({ endpoint }: Required<Props>) {
 export function LabelFields({ endpoint }: Required<Props>) {
   return (
     <>
-      <Field name="uid" label="Uid" optional hint="Your own name for the endpoint. The API takes it in place of the id.">
+      <Field
+        name="uid"
+        label="Uid"
+        optional
+        hint="Your own name for the endpoint. The API takes it in place of the id."
+      >
         <Input mono defaultValue={endpoint.uid ?? ''} />
       </Field>
       <PairsField name="metadata" label="Metadata" noun="entry" initial={endpoint.metadata} />

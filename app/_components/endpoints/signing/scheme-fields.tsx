@@ -47,7 +47,9 @@ function CustomFields({ custom }: { custom: CustomSignature }) {
 
 function secretAdvice({ signatureScheme: from, standardSecret }: Endpoint, to: SignatureScheme) {
   const replaced = from === 'ed25519' || to === 'ed25519' || (to === 'standard' && !standardSecret);
-  return replaced ? 'The present secret does not suit it, so the endpoint gets a new one.' : 'The secret stays the same.';
+  return replaced
+    ? 'The present secret does not suit it, so the endpoint gets a new one.'
+    : 'The secret stays the same.';
 }
 
 interface Props {

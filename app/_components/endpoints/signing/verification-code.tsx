@@ -15,7 +15,11 @@ export function VerificationCode({ endpoint, path, query }: SectionProps) {
   const { signatureScheme: scheme, customSignature: custom, id: endpointId, address: url } = endpoint;
   const options = { scheme, custom, endpointId, url, form: endpoint.contentType === 'form' };
   const samples = [
-    ...FRAMEWORKS.map((sample) => ({ ...sample, code: packageSample(sample.language, options), packaged: true as const })),
+    ...FRAMEWORKS.map((sample) => ({
+      ...sample,
+      code: packageSample(sample.language, options),
+      packaged: true as const,
+    })),
     ...verificationSamples(options).map((sample) => ({ ...sample, packaged: false as const })),
   ];
   const shown = samples.find(({ language }) => language === param(query.code)) ?? samples[0]!;

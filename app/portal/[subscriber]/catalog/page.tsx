@@ -36,7 +36,10 @@ function Index({ eventTypes, shown, search }: { eventTypes: EventType[]; shown?:
   );
 }
 
-export default async function Page(props: { params: Promise<{ subscriber: string }>; searchParams: Promise<SearchParams> }) {
+export default async function Page(props: {
+  params: Promise<{ subscriber: string }>;
+  searchParams: Promise<SearchParams>;
+}) {
   const { actor, base } = await portalPage((await props.params).subscriber);
   const query = await props.searchParams;
   const search = param(query.q)?.trim();
@@ -50,7 +53,11 @@ export default async function Page(props: { params: Promise<{ subscriber: string
       <PageHeader
         title="Event catalog"
         description="The events that you can receive, and what each one holds."
-        actions={catalog.length > 0 && <SearchBox path={`${base}/catalog`} label="Search the catalog" placeholder="Search" value={search} />}
+        actions={
+          catalog.length > 0 && (
+            <SearchBox path={`${base}/catalog`} label="Search the catalog" placeholder="Search" value={search} />
+          )
+        }
       />
       {catalog.length === 0 ? (
         <Card flush>
