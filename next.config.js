@@ -3,6 +3,8 @@ export default {
   agentRules: false,
   devIndicators: false,
   poweredByHeader: false,
+  // The API accepts trailing slashes, and must answer them with JSON, not with a redirect.
+  skipTrailingSlashRedirect: true,
   images: { unoptimized: true },
   // `npm test` runs tsc; repeating it here would only slow the first start.
   typescript: { ignoreBuildErrors: true },

@@ -1,5 +1,6 @@
 import { Panel } from '@/app/_components/shell/panel';
 import { ButtonLink, Field, Input, Link, Notice, Submit } from '@/app/_components/ui';
+import { currentBranding } from '@/app/_lib/branding';
 import { href, param } from '@/app/_lib/url';
 import { config } from '@/lib/config';
 import { hasAdmin } from '@/lib/operations/admins/admin-role';
@@ -23,9 +24,17 @@ export default async function SignInPage(props: AuthPageProps) {
       title="Sign in"
       description="Manage your webhooks and see every delivery."
       footer={
-        <Link className="link" href={href('/forgot-password', { callbackUrl })}>
-          Forgot your password?
-        </Link>
+        <>
+          {' '}
+          <Link className="link" href={href('/forgot-password', { callbackUrl })}>
+            Forgot your password?
+          </Link>
+          {callbackUrl.startsWith('/portal/') && (
+            <p className="mt-3">
+              No account? Open your webhook settings in {(await currentBranding()).name}, or ask an owner to invite you.
+            </p>
+          )}
+        </>
       }
     >
       {error && <Notice tone="danger">{PROBLEMS.get(error) ?? 'Signing in failed. The server’s log says why.'}</Notice>}

@@ -1,4 +1,4 @@
-import { BookOpen, LayoutDashboard, RotateCcw, Send, Settings, Webhook, Zap } from 'lucide-react';
+import { Bell, BookOpen, LayoutDashboard, RotateCcw, Send, Settings, Webhook, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Shell } from '@/app/_components/shell/shell';
 import { SubscriberSwitcher } from '@/app/_components/shell/subscriber-switcher';
@@ -11,6 +11,7 @@ const pages = [
   { path: 'events', label: 'Events', icon: <Zap /> },
   { path: 'recoveries', label: 'Recoveries', icon: <RotateCcw /> },
   { path: 'catalog', label: 'Event catalog', icon: <BookOpen /> },
+  { path: 'alerts', label: 'Alerts', icon: <Bell /> },
   { path: 'settings', label: 'Settings', icon: <Settings /> },
 ];
 
