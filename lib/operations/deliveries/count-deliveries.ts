@@ -1,5 +1,6 @@
 import type { Actor } from '@/lib/access/actor';
-import { query, sql } from '@/lib/db/client';
+import { sql } from '@/lib/db/client';
+import { bulkQuery } from './bulk-query';
 import type { DeliveryFilter, DeliveryFilterInput } from './filter';
 import type { Status } from './filter-params';
 import { deliveriesSql, whereGroup } from './filter-sql';
@@ -43,7 +44,7 @@ export async function countReached(filter: ReachedFilter) {
   const statement = isCounted(filter)
     ? fromFailureCounts(filter)
     : sql`select status, count(*)::int as count from ${deliveriesSql(filter)} d group by status`;
-  return sumByStatus(await query(statement));
+  return sumByStatus(await bulkQuery(statement));
 }
 
 /** Exact counts by status. */

@@ -1,5 +1,6 @@
 import type { Actor } from '@/lib/access/actor';
-import { query, sql } from '@/lib/db/client';
+import { sql } from '@/lib/db/client';
+import { bulkQuery } from '@/lib/operations/deliveries/bulk-query';
 import { sumByStatus } from '@/lib/operations/deliveries/count-deliveries';
 import type { DeliveryFilterInput } from '@/lib/operations/deliveries/filter';
 import type { Status } from '@/lib/operations/deliveries/filter-params';
@@ -34,7 +35,7 @@ function someEndpoints(groups: Group[]) {
 }
 
 export async function countSelection(selection: Selection) {
-  const groups = await query<Group>(sql`
+  const groups = await bulkQuery<Group>(sql`
     select p.subscriber_id as "subscriberId", p.id as "endpointId", p.url, p.disabled_reason is not null as disabled,
       p.failing_since as "failingSince", p.last_cause as "lastCause", g.status, g.under_way as "underWay", g.count
     from (
