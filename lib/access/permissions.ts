@@ -35,6 +35,7 @@ const PERMISSIONS = {
   manageEvents: ['admin', 'fullKey'],
   manageSubscribers: ['admin', 'fullKey'],
   manageEventTypes: ['admin', 'fullKey'],
+  pauseSending: ['admin', 'fullKey'],
   grantPortalAccess: ['admin', 'fullKey'],
   /** Admins, API keys, the outbox and the audit log. */
   readInstall: ['admin', 'support'],

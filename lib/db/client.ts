@@ -1,4 +1,5 @@
 import { PrismaPg } from '@prisma/adapter-pg';
+import { config } from '@/lib/config';
 import { once } from '@/lib/once';
 import { Prisma, PrismaClient } from './generated/client';
 import { type Ambient, ambient, pool } from './pool';
@@ -26,7 +27,9 @@ export async function query<Row = Record<string, unknown>>({ text, values }: Sql
 
 /** Plain SQL in a commit of its own. For shared batches, which must not join the transaction of one caller. */
 export async function queryAlone<Row = Record<string, unknown>>({ text, values }: Sql): Promise<Row[]> {
-  return (await pool().query(text, values)).rows;
+  // A connection whose other end has vanished would otherwise hold up a shared batch for many minutes.
+  const statement = { text, values, query_timeout: config().DATABASE_URL ? 25_000 : undefined };
+  return (await pool().query(statement)).rows;
 }
 
 /** Runs `work` in one transaction, which every `db()`, `query()` and nested `transaction()` below it joins. */
@@ -38,6 +41,8 @@ export async function transaction<T>(work: () => Promise<T>): Promise<T> {
     await prisma().$transaction(
       async (client) => {
         inside.prisma = client;
+        // A frozen process must not keep its locks for longer than its leases.
+        if (config().DATABASE_URL) await query(sql`set local idle_in_transaction_session_timeout = '20s'`);
         return await work();
       },
       { maxWait: 60_000, timeout: 120_000 },

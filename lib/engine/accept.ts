@@ -2,6 +2,7 @@ import { batcher } from '@/lib/batcher';
 import { queryAlone, sql } from '@/lib/db/client';
 import { isRace } from '@/lib/db/errors';
 import { conflict, HookwellError, notFound } from '@/lib/errors';
+import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import { cachedRules, loadRules, refusalByRules } from './event-types';
 import { KEY_LIFETIME, keyReused } from './idempotency';
 import { matches, valueOf } from './matches';
@@ -28,10 +29,13 @@ const MAX_ROUNDS = 20;
 
 async function plan({ event, idempotency }: Draft, subscriber?: SubscriberSettings): Promise<Plan | HookwellError> {
   if (!subscriber) return notFound('Subscriber');
-  const { installVersion } = subscriber;
-  const rules = cachedRules(event.eventType, installVersion) ?? (await loadRules(event.eventType, installVersion));
-  const refusal = refusalByRules(rules, () => valueOf(event));
-  if (refusal) return refusal;
+  // The types of operational webhooks are Hookwell's own, and no part of the publisher's catalog.
+  if (subscriber.id !== SYSTEM_SUBSCRIBER_ID) {
+    const { installVersion } = subscriber;
+    const rules = cachedRules(event.eventType, installVersion) ?? (await loadRules(event.eventType, installVersion));
+    const refusal = refusalByRules(rules, () => valueOf(event));
+    if (refusal) return refusal;
+  }
   const endpoints = [...subscriber.endpoints.values()].filter((endpoint) => matches(endpoint, event) === true);
   // Only the bytes are held from here on.
   event.value = undefined;

@@ -34,7 +34,15 @@ export const eventTypePattern = name(/^[\w.*-]{1,256}$/, 'Use an event type, or 
 /** A channel or a tag. */
 export const label = name(/^[\w.:/#@+-]{1,128}$/, 'Use 1 to 128 letters, digits and any of . _ - : / # @ +');
 
-export const email = z.string().trim().toLowerCase().pipe(z.email('Enter an email address.').max(254));
+export const email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(
+    z
+      .email({ error: ({ input }) => (input ? `${input} is not an email address.` : 'Enter an email address.') })
+      .max(254),
+  );
 
 export const metadata = z
   .record(z.string().max(256).refine(storable), z.string().max(4096).refine(storable, 'Remove the NUL character.'))

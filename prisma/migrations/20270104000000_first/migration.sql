@@ -41,6 +41,9 @@ CREATE TABLE "hookwell"."install" (
     "cron_ran_at" TIMESTAMPTZ,
     "digest_sent_at" TIMESTAMPTZ,
     "outage_alerted_at" TIMESTAMPTZ,
+    "outage_seen_at" TIMESTAMPTZ,
+    "swept_to" TEXT NOT NULL DEFAULT '',
+    "sweep_began_at" TIMESTAMPTZ,
 
     CONSTRAINT "install_pkey" PRIMARY KEY ("id")
 );
@@ -357,11 +360,26 @@ CREATE TABLE "hookwell"."notice" (
     "event_id" TEXT COLLATE "C",
     "cause" TEXT,
     "alerted_at" TIMESTAMPTZ,
-    "digested_at" TIMESTAMPTZ,
     "published_at" TIMESTAMPTZ,
     "created_at" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "notice_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "hookwell"."alert_item" (
+    "id" BIGSERIAL NOT NULL,
+    "digest" BOOLEAN NOT NULL,
+    "kind" "hookwell"."notice_kind" NOT NULL,
+    "subscriber_id" TEXT COLLATE "C" NOT NULL,
+    "endpoint_id" TEXT COLLATE "C" NOT NULL,
+    "cause" TEXT NOT NULL,
+    "count" INTEGER NOT NULL,
+    "oldest_event_id" TEXT COLLATE "C",
+    "first_at" TIMESTAMPTZ NOT NULL,
+    "last_at" TIMESTAMPTZ NOT NULL,
+    "told_at" TIMESTAMPTZ,
+
+    CONSTRAINT "alert_item_pkey" PRIMARY KEY ("id")
 );
 
 CREATE TABLE "hookwell"."mail" (
@@ -479,11 +497,13 @@ CREATE INDEX "recovery_status_idx" ON "hookwell"."recovery"("status");
 
 CREATE INDEX "notice_subscriber_id_id_idx" ON "hookwell"."notice"("subscriber_id", "id");
 
-CREATE INDEX "notice_subscriber_id_created_at_idx" ON "hookwell"."notice"("subscriber_id", "created_at") WHERE (alerted_at IS NULL);
-
-CREATE INDEX "notice_created_at_idx" ON "hookwell"."notice"("created_at") WHERE (digested_at IS NULL);
+CREATE INDEX "notice_created_at_idx" ON "hookwell"."notice"("created_at") WHERE (alerted_at IS NULL);
 
 CREATE INDEX "notice_id_idx" ON "hookwell"."notice"("id") WHERE (published_at IS NULL);
+
+CREATE INDEX "alert_item_subscriber_id_last_at_idx" ON "hookwell"."alert_item"("subscriber_id", "last_at");
+
+CREATE UNIQUE INDEX "alert_item_endpoint_id_kind_cause_digest_key" ON "hookwell"."alert_item"("endpoint_id", "kind", "cause", "digest") WHERE (told_at IS NULL);
 
 CREATE INDEX "mail_status_due_at_idx" ON "hookwell"."mail"("status", "due_at");
 
