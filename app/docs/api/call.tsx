@@ -35,7 +35,7 @@ export function Call({ route }: { route: Route }) {
         {answer && <FoldedFields label="Fields of the answer" fields={fieldsOf(answer)} markRequired={false} />}
       </div>
       <div className="top-6 space-y-3 self-start xl:sticky">
-        <CodeBlock title="Request" label="request" code={curlOf(route, body, config().APP_URL)} wrap />
+        <CodeBlock title="Request" label="request" code={curlOf(route, body, config().APP_URL)} />
         {answer ? (
           <CodeBlock title={status} label="answer" language="json" code={JSON.stringify(exampleOf(answer), null, 2)} />
         ) : (

@@ -55,10 +55,11 @@ export function exampleOf(schema: JsonSchema, title = schema.title): unknown {
 
 export function curlOf({ method, path, open, name }: Route, body: JsonSchema | undefined, origin: string) {
   const url = `${origin}/api/v1${path.replace(/\{(\w+)\}/g, (_, part: string) => IN_PATH[part]!)}`;
-  const data = body && JSON.stringify(exampleOf(body, name.startsWith('eventType.') ? 'EventType' : undefined));
+  const data =
+    body && JSON.stringify(exampleOf(body, name.startsWith('eventType.') ? 'EventType' : undefined), null, 2);
   return [
-    method === 'GET' ? `curl ${url}` : `curl -X ${method} ${url}`,
+    method === (data ? 'POST' : 'GET') ? `curl ${url}` : `curl -X ${method} ${url}`,
     ...(open ? [] : ['-H "Authorization: Bearer $API_KEY"']),
-    ...(data ? [`--json '${data}'`] : []),
+    ...(data ? [`--json '${data.replaceAll('\n', '\n  ')}'`] : []),
   ].join(' \\\n  ');
 }

@@ -29,7 +29,10 @@ const hookwell = new Svix(process.env.API_KEY, {
   serverUrl: '${config().APP_URL}',
 });
 
-await hookwell.application.getOrCreate({ uid: 'acme', name: 'Acme' });
+await hookwell.application.getOrCreate({
+  uid: 'acme',
+  name: 'Acme',
+});
 await hookwell.message.create('acme', {
   eventType: 'invoice.paid',
   payload: { invoice: 'in_1042', amount: 4900 },

@@ -68,6 +68,7 @@ const NOTES: Partial<Record<keyof typeof endpointFields.shape, string>> = {
   payloadFilter: 'A MongoDB-style query that the payload must match.',
   secret: 'Generated when left out.',
   headers: 'Sent with every request.',
+  basicAuth: 'Basic auth credentials, as an alternative to putting them in the URL.',
   customSignature: 'The layout of the signature, when `signatureScheme` is `custom`.',
   contentType: '`form` sends `payload=<JSON>`.',
   retrySchedule: 'Waits between attempts, such as `5s,2m,1h`, or `none`.',
