@@ -3,7 +3,7 @@ import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { audit } from '@/lib/audit/audit';
 import { db, type Subscriber, transaction } from '@/lib/db/client';
-import { invalid, parse } from '@/lib/errors';
+import { conflict, invalid, parse } from '@/lib/errors';
 import { newId } from '@/lib/ids';
 import { columnsOf, type SubscriberInput, subscriberInput, uidTaken } from './fields';
 
@@ -11,14 +11,13 @@ export { subscriberInput };
 
 type Fields = z.output<typeof subscriberInput>;
 
-/** Gives nothing when the uid is taken. A unique violation would instead abort the surrounding transaction. */
-function insert(actor: Actor, fields: Fields) {
+/** Gives nothing when the id or uid is taken. A unique violation would instead abort the surrounding transaction. */
+function insert(actor: Actor, fields: Fields, id = newId('app')) {
   return transaction(async () => {
-    const data = { ...columnsOf(fields), id: newId('app'), name: fields.name };
+    const data = { ...columnsOf(fields), id, name: fields.name };
     const [subscriber] = await db().subscriber.createManyAndReturn({ data, skipDuplicates: true });
     if (!subscriber) return;
-    const { id, name } = subscriber;
-    await audit(actor, 'subscriber.created', { subscriberId: id, targetId: id, detail: { name } });
+    await audit(actor, 'subscriber.created', { subscriberId: id, targetId: id, detail: { name: fields.name } });
     return subscriber;
   });
 }
@@ -32,11 +31,14 @@ async function findOrInsert(actor: Actor, fields: Fields): Promise<{ subscriber:
   return subscriber ? { subscriber, created: true } : findOrInsert(actor, fields);
 }
 
-export async function createSubscriber(actor: Actor, input: SubscriberInput) {
+/** An import passes the `id` that the subscriber had before. */
+export async function createSubscriber(actor: Actor, input: SubscriberInput, id = newId('app')) {
   authorize(actor, 'manageSubscribers');
-  const subscriber = await insert(actor, parse(subscriberInput, input));
-  if (!subscriber) throw uidTaken();
-  return subscriber;
+  const subscriber = await insert(actor, parse(subscriberInput, input), id);
+  if (subscriber) return subscriber;
+  if (await db().subscriber.count({ where: { id } }))
+    throw conflict('id', 'A subscriber has this id, or had it lately.');
+  throw uidTaken();
 }
 
 /** Creates the subscriber unless one has its uid, which is then left as it is. */
