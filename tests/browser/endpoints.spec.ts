@@ -214,7 +214,9 @@ test('edits filters and delivery, frees a held line, pauses and deletes', async 
   await checkPage(page, 'endpoint-settings');
   await page.getByLabel('Timeout').fill('30');
   await press(page, 'Save delivery');
-  await expect.poll(saved).toMatchObject({ retrySchedule: '1h,2h', timeoutSeconds: 30, throttleRate: 50, ordered: true });
+  await expect
+    .poll(saved)
+    .toMatchObject({ retrySchedule: '1h,2h', timeoutSeconds: 30, throttleRate: 50, ordered: true });
 
   const amountOf = ({ body }) => JSON.parse(new URLSearchParams(String(body)).get('payload')).amount;
   receiver.respondWith((request) => (amountOf(request) === 5001 ? 500 : 200));
@@ -295,14 +297,20 @@ test('the server refuses a viewer’s and a read-only link’s writes', async ({
     await guest.close();
   }
 
+  const answers = [];
   async function refused(permission: string, act: () => Promise<unknown>) {
-    const answer = page.waitForResponse((response) => response.request().method() === 'POST');
     await act();
-    expect(await (await answer).text()).toContain(`lacks the ${permission} permission`);
+    await expect.poll(() => answers.length).toBe(1);
+    expect(answers.pop()).toContain(`lacks the ${permission} permission`);
   }
 
   // The page was drawn for an admin, so it has every control; its requests then go out as each guest's.
   await page.goto(`${address}/signing`);
+  await page.route(page.url(), async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response });
+    answers.push(await response.text());
+  });
   for (const cookies of sessions) {
     await page.context().clearCookies();
     await page.context().addCookies(cookies);

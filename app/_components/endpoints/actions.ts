@@ -56,14 +56,16 @@ export async function sendTest(ref: EndpointRef, form: FormData) {
   return act((actor) => sendTestEvent(actor, ref, input), { reply: ({ attempt }) => attempt });
 }
 
-/** The page hides revealed keys again once the endpoint has changed since `asOf`. */
-const dated = async (actor: Actor, ref: EndpointRef, keys: { key: string; oldKeys?: string[] }) => ({
-  ...keys,
-  asOf: (await getEndpoint(actor, ref)).updatedAt,
-});
+/** The page hides the keys again once the endpoint has changed since `asOf`. */
+async function keysOf(actor: Actor, ref: EndpointRef) {
+  const { updatedAt: asOf } = await getEndpoint(actor, ref);
+  return { ...(await revealSecret(actor, ref)), asOf };
+}
+
+export type Keys = Awaited<ReturnType<typeof keysOf>>;
 
 export async function reveal(ref: EndpointRef) {
-  return act(async (actor) => dated(actor, ref, await revealSecret(actor, ref)), { reply });
+  return act((actor) => keysOf(actor, ref), { reply });
 }
 
 export async function rotate(ref: EndpointRef, form: FormData) {
@@ -71,7 +73,7 @@ export async function rotate(ref: EndpointRef, form: FormData) {
     key: text(form, 'key').trim() || null,
     gracePeriodSeconds: Number.parseInt(text(form, 'gracePeriodSeconds')),
   };
-  return act(async (actor) => dated(actor, ref, await rotateSecret(actor, ref, input)), {
+  return act((actor) => rotateSecret(actor, ref, input).then(() => keysOf(actor, ref)), {
     success: 'Secret rotated',
     reply,
   });

@@ -1,4 +1,4 @@
-import { Ban, ChevronDown, CirclePause, CirclePlay, Pencil, Power, Trash2 } from 'lucide-react';
+import { Ban, CirclePause, CirclePlay, Ellipsis, Pencil, Power, Trash2 } from 'lucide-react';
 import { notFound } from 'next/navigation';
 import { Copyable, Menu, MenuItem, MenuSeparator, PageHeader, Tabs } from '@/app/_components/ui';
 import { orNotFound } from '@/app/_lib/actor';
@@ -39,12 +39,12 @@ function Manage({ scope, endpoint, path }: SectionProps) {
   const ref = refOf(endpoint);
   const trigger = (
     <>
-      Manage
-      <ChevronDown className="-mr-1" />
+      <span className="max-sm:hidden">Manage</span>
+      <Ellipsis />
     </>
   );
   return (
-    <Menu label="Manage endpoint" trigger={trigger}>
+    <Menu label="Manage endpoint" trigger={trigger} button={{ size: 'sm' }}>
       <MenuItem href={`${path}/settings`}>
         <Pencil />
         Edit
@@ -92,12 +92,18 @@ export async function EndpointPage(props: { scope: Scope; params: EndpointParams
         back={{ href: scope.list, label: scope.title }}
         status={<EndpointStatus endpoint={endpoint} />}
         description={<Copyable value={endpoint.address} label="Copy URL" />}
-        actions={scope.can('manageEndpoints') && <Manage {...section} />}
       />
-      <Tabs
-        label="Endpoint"
-        tabs={sections.map(({ slug, label }) => ({ label, href: section.path + slug, current: slug === current.slug }))}
-      />
+      <div className="flex items-start justify-between gap-2 shadow-[inset_0_-1px_var(--line)]">
+        <Tabs
+          label="Endpoint"
+          tabs={sections.map(({ slug, label }) => ({
+            label,
+            href: section.path + slug,
+            current: slug === current.slug,
+          }))}
+        />
+        {scope.can('manageEndpoints') && <Manage {...section} />}
+      </div>
       <current.Section {...section} />
     </>
   );

@@ -14,13 +14,18 @@ export const MAX_ENDPOINTS = 100;
 
 export const createEndpointInput = endpointFields.extend({ url: endpointFields.shape.url.unwrap() });
 
-export function createEndpoint(actor: Actor, subscriber: string, input: z.input<typeof createEndpointInput>) {
+/** Only an import passes an `id`: it must keep the old one, which Ed25519 signatures cover. */
+export function createEndpoint(
+  actor: Actor,
+  subscriber: string,
+  input: z.input<typeof createEndpointInput>,
+  id = newId('ep'),
+) {
   return changeEndpoints(actor, 'manageEndpoints', subscriber, async (subscriberId) => {
     const fields = parse(createEndpointInput, input);
     if ((await db().endpoint.count({ where: { subscriberId, deletedAt: null } })) >= MAX_ENDPOINTS) {
       throw new HookwellError('invalid', `A subscriber can have at most ${MAX_ENDPOINTS} endpoints. Delete one first.`);
     }
-    const id = newId('ep');
     const signature = { signatureScheme: config().SIGNATURE_SCHEME, customSignature: null };
     const blank = { id, subscriberId, url: fields.url.url, secrets: [], headers: {}, basicAuth: null, ...signature };
     const { columns } = await columnsAfter(blank, fields);

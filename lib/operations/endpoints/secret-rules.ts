@@ -12,7 +12,7 @@ export interface Signature {
 
 export const DEFAULT_GRACE_SECONDS = 24 * 3600;
 // Each live secret lengthens every request's signature header.
-const MAX_OLD_SECRETS = 10;
+export const MAX_OLD_SECRETS = 10;
 
 export const liveSecrets = (secrets: Secrets) =>
   secrets.filter(({ expiresAt }) => expiresAt === null || expiresAt > Date.now());
@@ -41,13 +41,20 @@ export function rotated(secrets: Secrets, secret: string, graceSeconds: number):
 export const suits = (scheme: SignatureScheme, secret: string) =>
   !secretProblem(scheme, secret) && (scheme !== 'standard' || secret.startsWith('whsec_'));
 
+/** `standard` would decode a text secret that looks like base64, such as a hex one. Encoded, it keeps its key. */
+function sameKey({ secret, expiresAt }: Secrets[number]) {
+  const decodable = !secret.startsWith('whsec_') && !secretProblem('standard', secret);
+  return { secret: decodable ? `whsec_${btoa(secret)}` : secret, expiresAt };
+}
+
 /** The secrets after a change of scheme, a supplied secret, or both. The same array if they stay as they are. */
 export function secretsFor(secrets: Secrets, from: SignatureScheme, to: SignatureScheme, supplied?: string | null) {
   const current = secrets[0]?.secret;
   if (current && !supplied && suits(to, current)) return secrets;
   const secret = chooseSecret(to, supplied, 'secret');
   if (secret === current) return secrets;
+  if (from === to) return rotated(secrets, secret, DEFAULT_GRACE_SECONDS);
   // A receiver of any HMAC scheme may already verify the standard signature that goes along with it.
-  const overlaps = from === to || (to === 'standard' && from !== 'ed25519');
-  return rotated(secrets, secret, overlaps ? DEFAULT_GRACE_SECONDS : 0);
+  if (to === 'standard' && from !== 'ed25519') return rotated(secrets.map(sameKey), secret, DEFAULT_GRACE_SECONDS);
+  return rotated(secrets, secret, 0);
 }

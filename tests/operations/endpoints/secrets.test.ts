@@ -70,9 +70,10 @@ test('an imported secret is taken as it was pasted, and importing it twice chang
 });
 
 test('a change of scheme keeps a secret that suits it, and otherwise makes one that does', async () => {
+  const hex = randomBytes(20).toString('hex');
   const { call, reveal, deliver, signers } = await withSecrets({
     signatureScheme: 'simple',
-    secret: 'old text secret',
+    secret: hex,
   });
   const changeTo = async (signatureScheme) => {
     expect((await call('PATCH', '', { signatureScheme })).status).toBe(200);
@@ -80,7 +81,7 @@ test('a change of scheme keeps a secret that suits it, and otherwise makes one t
   };
 
   const [text, asGitHub] = await changeTo('github');
-  expect(text).toBe('old text secret');
+  expect(text).toBe(hex);
   expect(await verifyGitHub(text, String(asGitHub.body), asGitHub.headers['x-hub-signature-256'])).toBe(true);
 
   const [standard, overlapping] = await changeTo('standard');

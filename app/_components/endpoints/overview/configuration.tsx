@@ -1,5 +1,5 @@
 import { Badge, Card, Copyable, Detail, Details, Time } from '@/app/_components/ui';
-import { formatCount, formatDuration } from '@/app/_lib/format';
+import { formatCount } from '@/app/_lib/format';
 import { config } from '@/lib/config';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { defaultSchedule } from '../settings/fields';
@@ -46,9 +46,7 @@ export function Configuration({ endpoint }: { endpoint: Endpoint }) {
           </Detail>
         )}
         <Detail label="Retries">{(endpoint.retrySchedule ?? defaultSchedule()).replaceAll(',', ', ')}</Detail>
-        <Detail label="Timeout">
-          {timeoutSeconds ? `${timeoutSeconds} s` : formatDuration(config().REQUEST_TIMEOUT)}
-        </Detail>
+        <Detail label="Timeout">{timeoutSeconds ?? config().REQUEST_TIMEOUT / 1000} s</Detail>
         {throttleRate && <Detail label="Throttle">{formatCount(throttleRate)} a second</Detail>}
         {endpoint.ordered && <Detail label="Order">One at a time, in order</Detail>}
         <Detail label="Added">

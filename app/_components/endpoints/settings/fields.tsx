@@ -1,5 +1,4 @@
 import { Checkbox, Field, Input, Select } from '@/app/_components/ui';
-import { formatDuration } from '@/app/_lib/format';
 import { config } from '@/lib/config';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { PairsField } from './pairs-field';
@@ -71,10 +70,15 @@ export function ChannelsField({ endpoint }: Props) {
   );
 }
 
-export const defaultSchedule = () =>
-  config()
-    .RETRY_SCHEDULE.map((wait) => formatDuration(wait).replace(' ', '').replace('min', 'm'))
-    .join(',') || 'none';
+const UNITS = Object.entries({ d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000 });
+
+/** As it could be typed, so without rounding. */
+function writeWait(wait: number) {
+  const [unit, size] = UNITS.find(([, size]) => wait % size === 0) ?? ['ms', 1];
+  return `${wait / size}${unit}`;
+}
+
+export const defaultSchedule = () => config().RETRY_SCHEDULE.map(writeWait).join(',') || 'none';
 
 export function DeliveryFields({ endpoint }: Required<Props>) {
   return (

@@ -5,14 +5,8 @@ import { useState } from 'react';
 import { Dialog, Field, Form, FormActions, Input, Notice, Select, Submit } from '@/app/_components/ui';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { SCHEMES } from '@/lib/signing/schemes';
-import { rotate } from '../actions';
+import { type Keys, rotate } from '../actions';
 import { refOf } from '../target';
-
-export interface Keys {
-  key: string;
-  oldKeys?: string[];
-  asOf: Date;
-}
 
 interface Props {
   endpoint: Endpoint;

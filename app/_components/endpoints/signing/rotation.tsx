@@ -31,6 +31,7 @@ function Step({ number, text, children }: { number: number; text: string; childr
 /** How to finish a rotation that is under way. */
 export function Rotation({ endpoint, may }: { endpoint: Endpoint; may: Rights }) {
   const ref = refOf(endpoint);
+  const old = endpoint.oldSecretExpiries.length > 1 ? 'ones' : 'one';
   const test = may.test && (
     <TestForm key={Number(endpoint.updatedAt)} target={ref}>
       <input type="hidden" name="newestOnly" value="1" />
@@ -57,7 +58,7 @@ export function Rotation({ endpoint, may }: { endpoint: Endpoint; may: Rights })
     <>
       <p className="text-muted">Until then, the old secret signs every request. To switch without losing one:</p>
       <ol className="flex flex-col gap-3">
-        <Step number={1} text="Make the receiver accept both the old and the new secret." />
+        <Step number={1} text={`Make the receiver accept the new secret as well as the old ${old}.`} />
         <Step number={2} text="Send a test that is signed with the new secret.">
           {test}
         </Step>

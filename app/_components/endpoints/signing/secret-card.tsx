@@ -5,10 +5,10 @@ import { useState } from 'react';
 import { ActionButton, Button, Card, Copyable, Notice, Status, Time } from '@/app/_components/ui';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { SCHEMES } from '@/lib/signing/schemes';
-import { reveal } from '../actions';
+import { type Keys, reveal } from '../actions';
 import type { Rights } from '../scope';
 import { refOf } from '../target';
-import { type Keys, RotateDialog } from './rotate-dialog';
+import { RotateDialog } from './rotate-dialog';
 import { Rotation } from './rotation';
 
 function Key({ value, label }: { value?: string; label: string }) {
@@ -58,7 +58,7 @@ export function SecretCard({ endpoint, may }: { endpoint: Endpoint; may: Rights 
                 <p className="font-medium">
                   An old {noun} ends <Time value={expiresAt} />
                 </p>
-                {keys?.oldKeys?.[index] && <Key value={keys.oldKeys[index]} label={`old ${noun}`} />}
+                {keys?.oldKeys[index] && <Key value={keys.oldKeys[index]} label={`old ${noun}`} />}
               </div>
             ))}
             <Rotation endpoint={endpoint} may={may} />
