@@ -18,7 +18,8 @@ export const isRace = (error: unknown) => isUniqueViolation(error) || codeOf(err
 // Connection faults, shutdowns, exhausted resources and a read-only standby; socket errors; Prisma's names for them.
 const AWAY_CODE = /^(08|53|57P|25006|25P03|E[A-Z_]{3,}$|P10(01|02|08|17)|P20(24|28|37))/;
 // pg gives these no code.
-const AWAY_MESSAGE = /Connection terminated|timeout exceeded when trying|not queryable|Query read timeout/i;
+const AWAY_MESSAGE =
+  /Connection terminated|timeout exceeded when trying|not queryable|not currently accepting|Query read timeout/i;
 
 /** Whether the database is away, as opposed to refusing this one statement. */
 export function isUnavailable(error: unknown) {

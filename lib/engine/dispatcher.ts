@@ -4,6 +4,7 @@ import { once } from '@/lib/once';
 import { Alarms } from './alarms';
 import { claimAtGate } from './gate';
 import type { Job } from './job';
+import { Pressure, WINDOW_MS } from './pressure';
 import { Sender } from './sender';
 import { cachedSettings, type EndpointSettings, forgetSettings, loadSettings } from './settings';
 import { failHeldBack, skipEvent, skipWaiting } from './skip';
@@ -28,6 +29,9 @@ class Dispatcher {
   private readonly room = this.sender.room;
   /** The subscriber of each endpoint that may have due rows, in the order of their turns. */
   private readonly waiting = new Map<string, string>();
+  /** The endpoints whose latest claim reached a recovery, and so found nothing more pressing. */
+  private readonly recovering = new Set<string>();
+  private readonly pressure = new Pressure();
   private readonly sideTasks = new Set<string>();
   private readonly alarms = new Alarms();
   private readonly throttled = new Alarms();
@@ -57,7 +61,8 @@ class Dispatcher {
   /** Resolves when all that was due has been sent and recorded or, once it may no longer claim, all that was claimed. */
   async idle(giveUpAt = Infinity) {
     const busy = () => this.running || this.reserved > 0 || this.sideTasks.size > 0 || this.sender.busy;
-    while ((busy() || (this.claiming && this.throttled.size > 0)) && Date.now() < giveUpAt) await sleep(10);
+    while ((busy() || (this.claiming && this.throttled.size + this.waiting.size > 0)) && Date.now() < giveUpAt)
+      await sleep(10);
   }
 
   recordingKeepsUp() {
@@ -127,6 +132,8 @@ class Dispatcher {
         if (!this.sender.stalled) await this.round();
       }
     } catch (err) {
+      // The next poll finds them again.
+      this.waiting.clear();
       log().warn({ err }, 'Deliveries could not be claimed');
     }
     this.running = false;
@@ -151,11 +158,20 @@ class Dispatcher {
         this.aside(id, async () => (await skipWaiting(id)) && this.waiting.set(id, subscriberId));
       } else if (endpoint.paused) {
         this.waiting.delete(id);
-      } else if (this.room.requestsFor(endpoint) > 0 && endpoint.gated) {
-        this.aside(id, () => this.claimGated(endpoint));
+      } else if (endpoint.gated) {
+        if (this.room.requestsFor(endpoint) > 0) this.aside(id, () => this.claimGated(endpoint));
       } else if (this.room.requestsFor(endpoint) > 0) {
+        const yields = this.recovering.has(id) || this.room.isFailing(id);
+        if (yields && this.pressure.left() <= 0) {
+          this.alarms.set('pressure', Date.now() + WINDOW_MS, () => this.kick());
+          continue;
+        }
+        const ask = this.ask(endpoint, yields ? Math.min(each, this.pressure.left()) : each);
+        if (yields) this.pressure.spend(ask.requests);
         this.waiting.delete(id);
-        asked += asks[asks.push(this.ask(endpoint, each)) - 1]!.requests;
+        this.recovering.delete(id);
+        asked += ask.requests;
+        asks.push(ask);
       }
     }
     if (asks.length > 0) await this.claim(asks, () => claimRows(asks, this.room.bytesLeft()));
@@ -175,6 +191,7 @@ class Dispatcher {
     for (const job of claimed.jobs) {
       this.room.take(job.endpoint, 1, job.event.payload.length);
       this.sender.send(job);
+      if (job.lease!.recoveryId) this.recovering.add(job.endpoint.id);
       // It may have more. It goes to the back, and leaves when a claim finds nothing.
       if (!job.endpoint.gated) this.wakeAt(job.endpoint, 0);
     }

@@ -35,6 +35,8 @@ export class Room {
   private readonly uses = new Map<string, Use>();
   private readonly shares = new LRUCache<string, number>({ max: 50_000 });
 
+  private readonly failuresInRow = new LRUCache<string, number>({ max: 50_000 });
+
   private useOf(id: string) {
     return this.uses.get(id) ?? UNUSED;
   }
@@ -46,6 +48,10 @@ export class Room {
   /** Whether the endpoint is down to one request because it times out or says that it is overloaded. */
   isShrunk(endpointId: string) {
     return this.shareOf(endpointId) === 1;
+  }
+
+  isFailing(endpointId: string) {
+    return (this.failuresInRow.get(endpointId) ?? 0) >= LIMITS.firstShare;
   }
 
   requestsFor({ id, subscriber }: Target) {
@@ -88,6 +94,8 @@ export class Room {
 
   /** Call it before giving the request's room back. A share grows only while it is really used. */
   learn({ id }: Target, { cause, statusCode }: { cause: Cause | null; statusCode: number }) {
+    if (cause) this.failuresInRow.set(id, (this.failuresInRow.get(id) ?? 0) + 1);
+    else this.failuresInRow.delete(id);
     const share = this.shareOf(id);
     if (OVERLOADED.includes(cause)) this.shares.set(id, 1);
     else if (statusCode && (share < LIMITS.firstShare || this.useOf(id).requests * 2 >= share)) {
