@@ -1,0 +1,21 @@
+import { once } from 'node:events';
+import net from 'node:net';
+
+/** A TCP relay to a loopback port, whose connections can be cut in mid-statement. */
+export async function startWire(port) {
+  const sockets = new Set();
+  const server = net.createServer((near) => {
+    const far = net.connect(port, '127.0.0.1');
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      sockets.add(from.setNoDelay());
+      from.on('error', () => {}).on('close', () => sockets.delete(from) && to.destroy());
+      from.pipe(to);
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const cut = () => sockets.forEach((socket) => socket.destroy());
+  return { port: server.address().port, cut, stop: () => (server.close(), cut()) };
+}
