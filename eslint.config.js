@@ -25,7 +25,7 @@ const above = (row) => ({
 });
 
 export default defineConfig(
-  globalIgnores(['.next', 'dist', 'lib/db/generated', 'next-env.d.ts', 'test-results', '.hookwell*']),
+  globalIgnores(['.next', 'dist', '.bench', 'lib/db/generated', 'next-env.d.ts', 'test-results', '.hookwell*']),
   js.configs.recommended,
   typescript.configs.recommended,
   {
