@@ -332,8 +332,13 @@ test('an admin manages operational webhooks on the same pages', async ({ page })
   await page.getByRole('link', { name: 'Add endpoint' }).click();
   await page.getByLabel('Endpoint URL').fill(receiver.url);
   await press(page, 'Add endpoint');
+  await page.getByLabel('Event type to test').selectOption('endpoint.disabled');
   await press(page, 'Send test event');
   await shows(page, 'The endpoint answered 200');
+  expect(JSON.parse(receiver.requests[0].body)).toMatchObject({
+    type: 'endpoint.disabled',
+    data: { appUid: 'example' },
+  });
   await expect(page).toHaveURL(/\/admin\/operational-webhooks\/ep_/);
   expect((await hookwell.svix.operationalWebhook.endpoint.list()).data).toMatchObject([{ url: receiver.url }]);
   await checkPage(page, 'operational-webhook');

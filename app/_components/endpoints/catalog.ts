@@ -1,12 +1,16 @@
 import { cache } from 'react';
 import { fitsPattern } from '@/lib/engine/matches';
+import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
+import { OPERATIONAL_EVENT_TYPES } from '@/lib/operations/alerts/operational-event-types';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { TEST_EVENT_TYPE } from '@/lib/operations/endpoints/send-test-event';
 import { listCatalog } from '@/lib/operations/event-types/list-event-types';
 import type { Scope } from './scope';
 
 /** The event types that this scope's endpoints can receive. */
-const catalogOf = cache(({ actor }: Scope) => listCatalog(actor));
+const catalogOf = cache(async ({ actor, subscriber }: Scope) =>
+  subscriber.id === SYSTEM_SUBSCRIBER_ID ? OPERATIONAL_EVENT_TYPES : listCatalog(actor),
+);
 
 /** Only what the picker shows, since schemas can be large. */
 export const choicesOf = async (scope: Scope) =>

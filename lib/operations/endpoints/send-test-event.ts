@@ -5,6 +5,8 @@ import { audit } from '@/lib/audit/audit';
 import { afterCommit, db, transaction } from '@/lib/db/client';
 import { sendTestNow, storeTestEvent } from '@/lib/engine/send-now';
 import { invalid, parse } from '@/lib/errors';
+import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
+import { OPERATIONAL_EVENT_TYPES } from '@/lib/operations/alerts/operational-event-types';
 import { presentAttempt } from '@/lib/operations/deliveries/attempt-rows';
 import { limitSubscriber } from '@/lib/operations/deliveries/limits';
 import { visibleTo } from '@/lib/operations/event-types/get-event-type';
@@ -21,8 +23,11 @@ export const sendTestEventInput = z.strictObject({
   newestOnly: z.boolean().default(false),
 });
 
-async function examplePayload(actor: Actor, name: string, index: number) {
-  const eventType = await db().eventType.findFirst({ where: { ...visibleTo(actor), name } });
+async function examplePayload(actor: Actor, subscriberId: string, name: string, index: number) {
+  const eventType =
+    subscriberId === SYSTEM_SUBSCRIBER_ID
+      ? OPERATIONAL_EVENT_TYPES.find((type) => type.name === name)
+      : await db().eventType.findFirst({ where: { ...visibleTo(actor), name } });
   const examples = eventType ? examplesOf(eventType) : [];
   if (examples.length === 0) return JSON.stringify({ type: name, test: true, timestamp: new Date(), data: {} });
   const example = examples[index];
@@ -35,7 +40,7 @@ export async function sendTestEvent(actor: Actor, ref: EndpointRef, input: z.inp
   const endpoint = await reachEndpoint(actor, 'sendTests', ref);
   const { id: endpointId, subscriberId } = endpoint;
   const { eventType, exampleIndex, newestOnly } = parse(sendTestEventInput, input);
-  const payload = await examplePayload(actor, eventType, exampleIndex ?? 0);
+  const payload = await examplePayload(actor, subscriberId, eventType, exampleIndex ?? 0);
   await limitSubscriber(actor, 'test', subscriberId);
   const event = await transaction(async () => {
     await audit(actor, 'endpoint.tested', { ...subjectOf(endpoint), detail: { eventType } });
