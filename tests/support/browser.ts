@@ -61,6 +61,8 @@ export function collectErrors(page: Page) {
 
 /** axe finds nothing serious, light or dark. */
 export async function expectAccessible(page: Page) {
+  // Next streams the title, so it is briefly absent after a refresh: wait for it here, where axe would not.
+  await expect(page).toHaveTitle(/./);
   for (const colorScheme of ['dark', 'light'] as const) {
     // Without motion, no toast is caught half faded.
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
@@ -68,7 +70,7 @@ export async function expectAccessible(page: Page) {
     const axe = new AxeBuilder({ page }).setLegacyMode().options({ iframes: false, resultTypes: ['violations'] });
     const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
     const serious = violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .filter(({ id, impact }) => id !== 'document-title' && (impact === 'serious' || impact === 'critical'))
       .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
     expect(serious, `${page.url()}, ${colorScheme}`).toEqual([]);
   }
