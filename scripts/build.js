@@ -46,18 +46,25 @@ export const bundleServer = step({
   stamp: 'dist/.server-built',
   async make() {
     const esbuild = await import('esbuild');
-    const options = {
+    const { metafile } = await esbuild.build({
       absWorkingDir: root,
+      entryPoints: { hookwell: 'lib/cli/main.ts', 'embedded-thread': 'lib/db/embedded-thread.ts' },
+      outdir: 'dist',
+      // Each command loads only its own parts. They stay directly in dist/, where `packagePath` holds.
+      splitting: true,
+      chunkNames: 'part-[name]-[hash]',
       bundle: true,
       platform: 'node',
       target: 'node20',
       format: 'esm',
       packages: 'external',
       sourcemap: true,
-    };
-    const banner = { js: '#!/usr/bin/env node' };
-    await esbuild.build({ ...options, banner, entryPoints: ['lib/cli/main.ts'], outfile: 'dist/hookwell.js' });
-    await esbuild.build({ ...options, entryPoints: ['lib/db/embedded-thread.ts'], outfile: 'dist/embedded-thread.js' });
+      sourcesContent: false,
+      metafile: true,
+    });
+    for (const name of readdirSync(inRoot('dist'))) {
+      if (name.startsWith('part-') && !metafile.outputs[`dist/${name}`]) rmSync(inRoot('dist', name));
+    }
   },
 });
 

@@ -1,24 +1,23 @@
-import { Command } from 'commander';
-import { config } from '@/lib/config';
-import { start } from '@/lib/server/start';
-import { VERSION } from '@/lib/version';
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { printFailure } from './output';
+import { program } from './program';
 
-const program = new Command('hookwell').version(VERSION);
-
-program
-  .command('start')
-  .description('Migrate, then serve the API and the pages and run the worker')
-  .option('--dev', 'reload pages when their sources change')
-  .action(async ({ dev }) => {
-    const { url, setUpLink, embedded } = await start({ dev });
-    if (embedded) console.log(`Using the embedded database in ${config().DATA_DIR}`);
-    if (setUpLink) console.log(`Create the first admin: ${setUpLink}`);
-    console.log(`Hookwell is running at ${url}`);
-  });
+// As in `hookwell export | head`.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit(1);
+});
 
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`hookwell: ${(error as Error).message}`);
-  process.exit(1);
+  if (error instanceof CommanderError) {
+    // Commander has printed its message, or the help that was asked for.
+    if (error.exitCode && process.argv.includes('--json')) console.log(JSON.stringify({ error: error.message }));
+    process.exitCode = error.exitCode && 2;
+  } else {
+    printFailure(error as Error);
+    process.exitCode = 1;
+  }
 }
