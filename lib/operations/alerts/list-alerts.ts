@@ -1,0 +1,16 @@
+import type { Actor } from '@/lib/access/actor';
+import { reachSubscriber } from '@/lib/access/reach';
+import { sql } from '@/lib/db/client';
+import { readItems } from './items';
+import { headline, whatHappened } from './wording';
+
+export const ALERTS_SHOWN = 100;
+
+/** A subscriber's latest alerts, newest first, also those whose mail is not due yet. */
+export async function listAlerts(actor: Actor, subscriber: string) {
+  const { id } = await reachSubscriber(actor, 'read', subscriber);
+  const items = await readItems(sql`
+    select * from hookwell.alert_item where subscriber_id = ${id} and not digest
+    order by last_at desc limit ${ALERTS_SHOWN}`);
+  return items.map((item) => ({ ...item, headline: headline(item), reason: whatHappened(item.cause) }));
+}

@@ -1,0 +1,66 @@
+import type { Block } from '@/lib/mail/layout';
+import { type Cause, causeLabel, explain } from '@/lib/outbound/causes';
+import { recoverableUntil } from '../retention/periods';
+import { exhaustedIn, groupItems, type Item } from './items';
+
+// Nothing that a receiver answered goes into an alert: it could echo a payload or a credential.
+
+/** How many boxes a mail shows. The rest are summed up in a line. */
+const LISTED = 20;
+
+export const counted = (count: number, one: string, many = `${one}s`) =>
+  `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
+
+export const deliveries = (count: number) => counted(count, 'delivery', 'deliveries');
+
+export const utc = (time: Date) =>
+  `${time.toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone: 'UTC' })} UTC`;
+
+export const recoverPath = (subscriberId: string) => `/portal/${subscriberId}/deliveries?unresolved=1&recover=1`;
+
+export const whatHappened = (cause: Cause | null) => (cause ? explain({ cause }).what : '');
+
+/** What an item says of its endpoint, without the cause. */
+export function headline({ kind, count, cause }: Item) {
+  switch (kind) {
+    case 'exhausted':
+      return `${deliveries(count)} ran out of retries.`;
+    case 'failing':
+      return 'Every attempt has failed for at least 15 minutes.';
+    case 'recovered':
+      return 'It was failing, and takes deliveries again.';
+    case 'disabled':
+      return `It was disabled, because it ${cause === 'gone' ? 'answered 410 Gone' : 'kept failing'}.`;
+  }
+}
+
+/** Until when all the exhausted deliveries among `items` are kept. */
+export function deadline(items: Item[]): Block[] {
+  const until = items.reduce(
+    (first, { kind, oldestEventId, firstAt }) =>
+      kind === 'exhausted' && oldestEventId ? Math.min(first, +recoverableUntil(oldestEventId, firstAt)) : first,
+    Infinity,
+  );
+  if (until === Infinity) return [];
+  return [`Failed deliveries can be recovered until ${utc(new Date(until))}. After that the oldest are deleted.`];
+}
+
+/** "1,200 × Timed out, 3 × Not found". */
+export const causesOf = (items: Item[]) =>
+  groupItems(
+    items.filter(({ kind }) => kind === 'exhausted'),
+    'cause',
+  )
+    .map((group) => {
+      const { cause } = group[0];
+      return `${exhaustedIn(group).toLocaleString('en-US')} × ${cause ? causeLabel(cause) : 'Not attempted'}`;
+    })
+    .join(', ');
+
+/** A box for each of the first groups, and a line that counts the others. */
+export function listed<Group extends Item[]>(groups: Group[], noun: string, box: (group: Group) => Block): Block[] {
+  const rest = groups.slice(LISTED);
+  const failed = exhaustedIn(rest.flat());
+  const others = `And ${counted(rest.length, `more ${noun}`)}${failed ? `, with ${deliveries(failed)} failed` : ''}.`;
+  return [...groups.slice(0, LISTED).map(box), ...(rest.length ? [others] : [])];
+}
