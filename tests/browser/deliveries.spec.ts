@@ -82,6 +82,8 @@ test('at 3 a.m., on a phone: see what broke, prove the fix, catch up and watch i
   await expect(dialog).toContainText(/has been failing since.*down or overloaded/);
   await checkPage(page, 'recover');
   await button(dialog, 'Cancel').click();
+  await expect(page).toHaveURL(/unresolved=1$/);
+  await page.reload();
   await expect(rows(page)).toHaveCount(5);
   await checkPage(page, 'unresolved');
 

@@ -10,7 +10,7 @@ import { useHydrated } from '../ui/use-hydrated';
 import { filteredHref, shortUrl } from './links';
 import { PeriodPicker } from './period';
 
-const WIDTH = 'grow basis-36 sm:max-w-44';
+const WIDTH = 'grow basis-32 sm:max-w-44';
 
 interface ChoiceProps {
   label: string;
@@ -93,7 +93,7 @@ export function Filters({ path, eventTypes, endpoints, ...props }: FiltersProps)
         label="Event id, eventId or tag"
         value={filter.search}
         onChange={(search) => change({ search })}
-        className="grow-[2] basis-52 max-sm:basis-full"
+        className="grow-[2] basis-48 max-sm:basis-full"
       />
       {path.startsWith('/admin') && (
         <Typed

@@ -123,11 +123,17 @@ function forgetParameter() {
 
 export function RecoverDialog({ filter, trigger, button, defaultOpen }: RecoverDialogProps) {
   const replay = !filter.unresolved && Boolean(filter.statuses?.includes('delivered'));
+  const { subscriber, endpoint, unresolved, since, until, ...narrowing } = filter;
+  const description = [
+    `Sends ${replay ? 'these' : 'waiting, failed and skipped'} deliveries again, oldest first, each with a fresh retry schedule.`,
+    !subscriber && !endpoint && 'It spans all subscribers.',
+    Object.values(narrowing).some((value) => value !== undefined) && 'It takes only those that match the filter.',
+  ];
   const verb = replay ? 'Replay' : 'Recover';
   return (
     <Dialog
       title={`${verb} deliveries`}
-      description={`Sends ${replay ? 'these' : 'waiting, failed and skipped'} deliveries again, oldest first, each with a fresh retry schedule.`}
+      description={description.filter(Boolean).join(' ')}
       trigger={
         trigger ?? (
           <>

@@ -74,7 +74,7 @@ export async function RecoveryDetail({ actor, base, subscriber, id }: RecoveryDe
             </Detail>
           )}
           <Detail label="Started">
-            <Time value={recovery.createdAt} /> by {recovery.createdBy}
+            <Time value={recovery.createdAt} /> {recovery.createdBy && `by ${recovery.createdBy}`}
           </Detail>
           {done && (
             <Detail label="Ended">

@@ -1,5 +1,6 @@
 import { db, query, type Sql, sql, transaction } from '@/lib/db/client';
 import { requeue, unqueue } from '@/lib/engine/requeue';
+import { log } from '@/lib/log';
 import type { ReachedFilter } from '@/lib/operations/deliveries/reach-filter';
 import { nextPage } from './next-page';
 import type { Selection } from './selection';
@@ -63,13 +64,22 @@ export async function advanceRecovery(id: string) {
 /** The background job. Recoveries take turns a page at a time, so that a large one does not hold up the others. */
 export async function advanceRecoveries() {
   const active = await db().recovery.findMany({
-    where: { status: { in: ['queueing', 'cancelling'] } },
+    where: {
+      status: { in: ['queueing', 'cancelling'] },
+      OR: [{ subscriberId: null }, { subscriber: { deletedAt: null } }],
+    },
     select: { id: true },
     orderBy: { updatedAt: 'asc' },
     take: 10,
   });
   let more = false;
-  for (const { id } of active) more = (await advanceRecovery(id)) || more;
+  for (const { id } of active) {
+    try {
+      if (await advanceRecovery(id)) more = true;
+    } catch (err) {
+      log().error({ err, recoveryId: id }, 'A page of a recovery failed, and will be tried again');
+    }
+  }
   await end(sql`status = 'sending'`);
   return more;
 }

@@ -22,5 +22,5 @@ export async function cancelRecovery(actor: Actor, reference: string) {
       await advanceRecovery(id);
     });
   });
-  return readRecovery(id);
+  return readRecovery(actor, id);
 }

@@ -6,7 +6,7 @@ import { readRecovery } from './rows';
 
 /** A recovery that spans subscribers does not exist as far as any one of them can tell. */
 export async function reachRecovery(actor: Actor, permission: Permission, id: string) {
-  const recovery = await readRecovery(parse(reference, id));
+  const recovery = await readRecovery(actor, parse(reference, id));
   const subscriberId = recovery.subscriberId ?? '';
   if (!sees(actor, subscriberId)) throw notFound('Recovery');
   authorize(actor, permission, subscriberId);

@@ -33,6 +33,6 @@ export async function listRecoveries(actor: Actor, input: z.input<typeof listRec
   return page<RecoveryRow>(
     options,
     ({ id }) => id,
-    (seek) => readRecoveries(seekBy('id', seek, where)),
+    (seek) => readRecoveries(actor, seekBy('id', seek, where)),
   );
 }

@@ -1,3 +1,5 @@
+import type { Actor } from '@/lib/access/actor';
+import { can } from '@/lib/access/permissions';
 import { db, type Prisma, query, sql } from '@/lib/db/client';
 import { notFound } from '@/lib/errors';
 import type { DeliveryFilter } from '@/lib/operations/deliveries/filter';
@@ -7,7 +9,7 @@ export type RecoveryRow = Awaited<ReturnType<typeof readRecoveries>>[number];
 type Which = Pick<Prisma.RecoveryFindManyArgs, 'where' | 'orderBy' | 'take'>;
 
 /** Recoveries with their progress. `total` is the count at the start until all is queued, and exact from then on. */
-export async function readRecoveries(which: Which) {
+export async function readRecoveries(actor: Actor, which: Which) {
   const recoveries = await db().recovery.findMany({
     ...which,
     omit: { cursor: true },
@@ -23,6 +25,8 @@ export async function readRecoveries(which: Which) {
     return {
       ...recovery,
       filter: recovery.filter as DeliveryFilter,
+      // A subscriber is not told the addresses of the publisher's staff, or the names of its keys.
+      createdBy: can(actor, 'readAll') || recovery.createdBy === actor.label ? recovery.createdBy : null,
       subscriberName: subscriber?.name ?? null,
       total,
       remaining: (waiting.find((row) => row.id === id)?.count ?? 0) + unqueued,
@@ -31,8 +35,8 @@ export async function readRecoveries(which: Which) {
   });
 }
 
-export async function readRecovery(id: string) {
-  const [recovery] = await readRecoveries({ where: { id } });
+export async function readRecovery(actor: Actor, id: string) {
+  const [recovery] = await readRecoveries(actor, { where: { id } });
   if (!recovery) throw notFound('Recovery');
   return recovery;
 }

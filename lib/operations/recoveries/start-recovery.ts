@@ -26,6 +26,6 @@ export async function startRecovery(actor: Actor, which: DeliveryFilterInput, op
     await db().recovery.create({ data: { ...selection, id, subscriberId, expected, createdBy: actor.label } });
     await audit(actor, 'recovery.started', { subscriberId, targetId: id, detail: { ...selection, expected } });
     await afterCommit(() => wakeJob('recoveries'));
-    return readRecovery(id);
+    return readRecovery(actor, id);
   });
 }
