@@ -19,7 +19,7 @@ export const pauseInput = z.object({ paused: z.boolean() });
 
 /** While sending is paused, events are still accepted, and their deliveries wait without spending attempts. */
 export async function setSendingPaused(actor: Actor, input: z.input<typeof pauseInput>) {
-  authorize(actor, 'manageEvents');
+  authorize(actor, 'pauseSending');
   const { paused } = parse(pauseInput, input);
   await transaction(async () => {
     await installSettingsChanged();
