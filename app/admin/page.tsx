@@ -30,7 +30,7 @@ export default async function OverviewPage({ searchParams }: { searchParams: Pro
     <>
       <LiveRefresh everyMs={5000} />
       <PageHeader title="Overview" />
-      <SendingNotices queue={queue} canResume={can('manageInstall')} />
+      <SendingNotices queue={queue} canResume={can('pauseSending')} />
       <Rejections rejections={rejections} editable={can('manageEvents')} />
       {progress.hasEvent ? (
         <>

@@ -15,22 +15,16 @@ const WORDS: Record<Range, { tab: string; span: string; bar: string }> = {
 export const rangeOf = (query: SearchParams, fallback: Range = 'day') =>
   RANGE_NAMES.find((range) => range === param(query.range)) ?? fallback;
 
-function formatRate(perSecond: number) {
-  const [count, unit] =
-    perSecond >= 1
-      ? [perSecond, 'a second']
-      : perSecond >= 1 / 60
-        ? [perSecond * 60, 'a minute']
-        : [perSecond * 3600, 'an hour'];
-  return `${formatCount(Number(count.toPrecision(2)))} ${unit} on average`;
-}
-
-function Figures({ stats: { succeeded, failed, responseTimes, bars, stepMs } }: { stats: AttemptStats }) {
+function Figures({ stats: { succeeded, failed, responseTimes, bars, range } }: { stats: AttemptStats }) {
   const attempts = succeeded + failed;
-  const seconds = (bars.length * stepMs) / 1000;
+  const peak = Math.max(...bars.map((bar) => bar.succeeded + bar.failed));
   return (
     <Stats>
-      <Stat label="Attempts" value={formatCount(attempts)} hint={attempts > 0 && formatRate(attempts / seconds)} />
+      <Stat
+        label="Attempts"
+        value={formatCount(attempts)}
+        hint={attempts > 0 && `Peak: ${formatCount(peak)} per ${WORDS[range].bar}`}
+      />
       <Stat
         label="Success rate"
         value={formatPercent(succeeded, attempts)}
@@ -44,7 +38,7 @@ function Figures({ stats: { succeeded, failed, responseTimes, bars, stepMs } }: 
       <Stat
         label="95th percentile"
         value={responseTimes ? formatDuration(responseTimes.p95Ms) : '–'}
-        hint={responseTimes && 'An estimate, like the median'}
+        hint={responseTimes && 'Estimated, as the median is'}
       />
     </Stats>
   );

@@ -41,10 +41,14 @@ const ACTOR_KINDS: Record<string, string> = {
 const inWords = (action: string) =>
   capitalise(action.replace(/[._]|(?=[A-Z])/g, ' ').toLowerCase()).replace(/^Api /, 'API ');
 
-const describe = (detail: unknown) =>
-  Object.entries(detail ?? {})
-    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+function describe(detail: unknown): string {
+  if (Array.isArray(detail)) return detail.map(describe).join(', ');
+  if (typeof detail !== 'object') return String(detail);
+  return Object.entries(detail ?? {})
+    .filter(([, value]) => value !== null && value !== '')
+    .map(([name, value]) => (name === 'filter' ? describe(value) : `${inWords(name)}: ${describe(value)}`))
     .join(' · ');
+}
 
 function startOf(span = '') {
   const ms = parseDuration(span);
@@ -89,7 +93,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
           ))}
         </Select>
         <Input name="actor" aria-label="Who" placeholder="Email or key name" defaultValue={who} />
-        <Input name="about" aria-label="About" placeholder="Any id, or a subscriber’s uid" defaultValue={about} />
+        <Input name="about" aria-label="About" placeholder="Id or subscriber uid" defaultValue={about} />
         <Button type="submit">Filter</Button>
         {filtered && (
           <ButtonLink variant="ghost" href={PATH}>
@@ -121,7 +125,10 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
                   <Td className="w-full whitespace-normal! wrap-anywhere">
                     <span className="mr-2 font-medium">{inWords(entry.action)}</span>
                     {entry.targetId && (
-                      <Link href={href(PATH, { about: entry.targetId })} className="text-muted hover:underline">
+                      <Link
+                        href={href(PATH, { about: entry.targetId })}
+                        className="text-muted hover:underline max-sm:block"
+                      >
                         <code>{entry.targetId}</code>
                       </Link>
                     )}

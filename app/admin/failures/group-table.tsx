@@ -1,3 +1,4 @@
+import { shortUrl } from '@/app/_components/deliveries/links';
 import { Badge, Link, Status, Table, Td, Th, Time, Tr } from '@/app/_components/ui';
 import { formatCount, plural } from '@/app/_lib/format';
 import type { FailureGroup } from '@/lib/operations/failures/list-failures';
@@ -38,7 +39,7 @@ function GroupRow({ group }: { group: FailureGroup }) {
           </Link>
           <EndpointState endpoint={endpoint} />
         </div>
-        <p className="text-xs text-muted">{endpoint?.url ?? whoIsHit(group)}</p>
+        <p className="text-xs text-muted">{endpoint ? shortUrl(endpoint.url) : whoIsHit(group)}</p>
         {endpoint && <p className="text-xs lg:hidden">{causeTitle(group)}</p>}
       </Td>
       <Td fill from="lg" className="md:w-1/2">
@@ -53,7 +54,7 @@ function GroupRow({ group }: { group: FailureGroup }) {
       </Td>
       <Count value={group.failed} className="font-medium text-danger" />
       <Count value={group.skipped} />
-      <Td right className="font-medium md:hidden">
+      <Td right className="pr-4 font-medium md:hidden">
         {formatCount(group.count)}
       </Td>
       <Td right from="xl" className="text-muted">
@@ -79,7 +80,7 @@ export function GroupTable({ groups, groupBy }: { groups: FailureGroup[]; groupB
               {name}
             </Th>
           ))}
-          <Th right className="md:hidden">
+          <Th right className="pr-4 md:hidden">
             Deliveries
           </Th>
           <Th right from="xl">

@@ -94,7 +94,7 @@ export default async function SettingsPage() {
           </>
         }
         description="During a pause, events are still accepted. Their deliveries wait without spending attempts, and go out when you resume."
-        actions={editable && <PauseButton paused={paused} />}
+        actions={can('pauseSending') && <PauseButton paused={paused} />}
       />
       <Card
         title="Sending addresses"

@@ -1,9 +1,9 @@
 import { type DisabledReason, Prisma, query, sql } from '@/lib/db/client';
 import { timeOfId } from '@/lib/ids';
-import { deliveriesSql } from '@/lib/operations/deliveries/filter-sql';
-import type { ReachedFilter } from '@/lib/operations/deliveries/reach-filter';
+import { allOf } from '@/lib/operations/deliveries/conditions';
+import type { DeliveryFilter } from '@/lib/operations/deliveries/filter';
 import type { Cause } from '@/lib/outbound/causes';
-import type { FailureStatus } from './unresolved';
+import { FAILURE_STATUSES, type FailureCounts, type FailureStatus } from './unresolved';
 
 /** The part of a group from which its sample is taken. */
 export interface Source {
@@ -26,39 +26,45 @@ export interface Sample {
 
 const UNRESOLVED = sql`d.status <> 'delivered' and d.dismissed_at is null and not d.test`;
 
-/** For each source, in order, the last failed attempt of its newest delivery. */
-export async function readSamples(sources: Source[]) {
-  const rows = await query<{ sample: Sample | null }>(sql`
-    select (
-      select json_build_object('eventId', a.event_id, 'endpointId', a.endpoint_id, 'subscriberId', a.subscriber_id,
-        'attemptId', a.id, 'url', a.url, 'statusCode', a.status_code, 'response', a.response, 'cause', a.cause,
-        'detail', a.detail)
-      from (
-        select * from hookwell.attempt where event_id = (
-          select event_id from hookwell.delivery d
-          where d.endpoint_id = s."endpointId" and d.status = s.status and d.cause = s.cause and ${UNRESOLVED}
-          order by event_id desc limit 1)
-        offset 0
-      ) a where a.endpoint_id = s."endpointId" and a.cause is not null order by a.id desc limit 1
-    ) as sample
-    from rows from (json_to_recordset(${JSON.stringify(sources)}::json)
-      as ("endpointId" text, status hookwell.delivery_status, cause text)) with ordinality s
-    order by ordinality`);
-  return rows.map(({ sample }) => sample);
+function sampleSql({ endpointId, status, cause }: Source) {
+  if (!cause) return sql`null::json`;
+  return sql`(
+    with attempts as materialized (
+      select * from hookwell.attempt where event_id = (
+        select max(event_id) from hookwell.delivery d
+        where d.endpoint_id = ${endpointId} and d.status = ${status} and d.cause = ${cause} and ${UNRESOLVED})
+    )
+    select json_build_object('eventId', event_id, 'endpointId', endpoint_id, 'subscriberId', subscriber_id,
+      'attemptId', id, 'url', url, 'statusCode', status_code, 'response', response, 'cause', cause, 'detail', detail)
+    from attempts where endpoint_id = ${endpointId} and cause is not null order by id desc limit 1)`;
 }
 
+/** `failure_count` cannot tell this: its times also cover the deliveries that have been resolved since. */
+function oldestEventSql({ filter: { subscriber, endpoint, cause }, ...counts }: Group) {
+  const where = allOf(
+    endpoint ? sql`d.endpoint_id = ${endpoint}` : subscriber && sql`d.subscriber_id = ${subscriber}`,
+    cause && sql`d.cause = ${cause}`,
+    UNRESOLVED,
+  );
+  const oldest = FAILURE_STATUSES.filter((status) => counts[status] > 0).map(
+    (status) => sql`(select min(event_id) from hookwell.delivery d where d.status = ${status} and ${where})`,
+  );
+  return sql`least(${Prisma.join(oldest)})`;
+}
+
+type Group = FailureCounts & { source: Source; filter: DeliveryFilter };
+
 /**
- * For each group, in order, when its oldest event was published. `failure_count` cannot tell: its times also
- * cover the deliveries that have been resolved since.
+ * For each group, in order: the last failed attempt of a recent delivery, and when its oldest event was published.
+ * Each gets subqueries of its own. In a join the planner would take a group of 50,000 for an average one, and sort it.
  */
-export async function readFirstTimes(filters: ReachedFilter[]) {
-  if (filters.length === 0) return [];
-  const oldest = filters.map((filter) => {
-    const first = deliveriesSql(filter, { cursor: undefined, descending: false, take: 1 });
-    return sql`(select event_id from ${first} d)`;
-  });
-  const [row] = await query<{ ids: (string | null)[] }>(sql`select array[${Prisma.join(oldest)}] as ids`);
-  return row!.ids.map((id) => (id ? timeOfId(id) : null));
+export async function readEvidence(groups: Group[]) {
+  if (groups.length === 0) return [];
+  const values = groups.map((group) => sql`(${sampleSql(group.source)}, ${oldestEventSql(group)})`);
+  const rows = await query<{ sample: Sample | null; oldest: string | null }>(
+    sql`select * from (values ${Prisma.join(values)}) evidence (sample, oldest)`,
+  );
+  return rows.map(({ sample, oldest }) => ({ sample, firstAt: oldest ? timeOfId(oldest) : null }));
 }
 
 export interface GroupEndpoint {

@@ -8,7 +8,7 @@ import { statusesOf } from '@/lib/operations/deliveries/filter-sql';
 import type { ReachedFilter } from '@/lib/operations/deliveries/reach-filter';
 import { page, pageInput, type Seek } from '@/lib/operations/paging';
 import type { Cause } from '@/lib/outbound/causes';
-import { readEndpoints, readFirstTimes, readSamples, type Source } from './group-details';
+import { readEndpoints, readEvidence, type Source } from './group-details';
 import { COUNTS, type FailureCounts, failureFilter, reachFailures, unresolvedSql } from './unresolved';
 
 export const listFailuresInput = pageInput.extend({
@@ -39,7 +39,7 @@ function readGroups(filter: ReachedFilter, groupBy: GroupBy, seek: Seek) {
     from parts join chosen using (key) group by key, rank order by rank ${direction(seek)}`);
 }
 
-function filterOf(filter: ReachedFilter, groupBy: GroupBy, key: string): ReachedFilter {
+function filterOf(filter: ReachedFilter, groupBy: GroupBy, key: string): DeliveryFilter {
   if (groupBy === 'endpoint') return { ...filter, endpoint: key };
   if (key === 'skipped') return { ...filter, statuses: ['skipped'] };
   return { ...filter, cause: key as Cause, statuses: statusesOf(filter).filter((status) => status !== 'skipped') };
@@ -57,24 +57,23 @@ export async function listFailures(actor: Actor, input: z.input<typeof listFailu
     ({ rank }) => rank,
     (seek) => readGroups(filter, groupBy, seek),
   );
-  const filters = groups.data.map(({ key }) => filterOf(filter, groupBy, key));
-  const [samples, firstTimes, endpoints] = await Promise.all([
-    readSamples(groups.data.map(({ source }) => source)),
-    readFirstTimes(filters),
-    readEndpoints(groupBy === 'endpoint' ? groups.data.map(({ key }) => key) : []),
+  const rows = groups.data.map((row) => ({ ...row, filter: filterOf(filter, groupBy, row.key) }));
+  const [evidence, endpoints] = await Promise.all([
+    readEvidence(rows),
+    readEndpoints(groupBy === 'endpoint' ? rows.map(({ key }) => key) : []),
   ]);
-  const data = groups.data.map(({ rank, source, ...group }, index) => {
+  const data = rows.map(({ rank, source, ...group }, index) => {
     const endpoint = endpoints.get(group.key) ?? null;
-    const named = { ...filters[index], ...(endpoint && { subscriber: endpoint.subscriberId }) };
+    const { sample, firstAt } = evidence[index]!;
     return {
       ...group,
       /** When grouped by endpoint. */
       endpoint,
       /** The commonest one. Null for deliveries that were skipped. */
       cause: group.key === 'skipped' ? null : source.cause,
-      firstAt: firstTimes[index] ?? group.lastAt,
-      sample: samples[index] ?? null,
-      filter: named as DeliveryFilter,
+      firstAt: firstAt ?? group.lastAt,
+      sample: group.key === 'skipped' ? null : sample,
+      filter: endpoint ? { ...group.filter, subscriber: endpoint.subscriberId } : group.filter,
     };
   });
   return { ...groups, data };

@@ -1,4 +1,5 @@
 import { Ban, CircleCheck, Power } from 'lucide-react';
+import { redirect } from 'next/navigation';
 import { PageLinks } from '@/app/_components/console/page-links';
 import { readList } from '@/app/_components/console/read-list';
 import { endpointHref } from '@/app/_components/deliveries/links';
@@ -18,7 +19,7 @@ import {
 } from '@/app/_components/ui';
 import { adminPage } from '@/app/_lib/actor';
 import { formatCount } from '@/app/_lib/format';
-import type { SearchParams } from '@/app/_lib/url';
+import { href, type SearchParams } from '@/app/_lib/url';
 import type { Actor } from '@/lib/access/actor';
 import { countFailures } from '@/lib/operations/failures/count-failures';
 import type { GroupEndpoint } from '@/lib/operations/failures/group-details';
@@ -111,6 +112,7 @@ function Figures({ group, counts }: { group: FailureGroup; counts: FailureCounts
 export default async function FailureGroupPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
   const { actor, base, can } = await adminPage();
   const query = await searchParams;
+  if (!query.endpoint && !query.cause && query.status !== 'skipped') redirect(href(FAILURES, query));
   const { list, refusal } = await readList(readGroup(actor, query), FAILURES);
   if (!list) return refusal;
   const { filter, group, parts, splitBy, counts } = list;
