@@ -31,6 +31,8 @@ async function listAttempts(subscriber: string, scope: Sql, input: z.output<type
     scope,
     status && (OUTCOMES[status] ?? sql`false`),
     inStatusCodeClass(sql`a.status_code`, input.statusCodeClass),
+    // Spelled out, so that the index of failed attempts is used.
+    (input.statusCodeClass ?? 200) !== 200 && OUTCOMES.failed,
     madeBetween(sql`a.id`, 'atmpt', periodOf(input)),
     !!(tag || channel || eventTypes?.length) &&
       sql`a.event_id in (select e.id from hookwell.event e where ${whereEvent({ subscriber, tag, channel, eventTypes })})`,

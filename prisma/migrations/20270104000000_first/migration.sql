@@ -463,6 +463,8 @@ CREATE INDEX "event_channels_idx" ON "hookwell"."event" USING GIN ("channels") W
 
 CREATE INDEX "event_unsendable_idx" ON "hookwell"."event"("id") WHERE ((payload IS NULL) OR (cancelled_at IS NOT NULL) OR (deliver_at IS NOT NULL));
 
+CREATE INDEX "event_event_type_idx" ON "hookwell"."event"("event_type");
+
 CREATE UNIQUE INDEX "event_uid_subscriber_id_key" ON "hookwell"."event"("uid", "subscriber_id") WHERE (uid IS NOT NULL);
 
 CREATE INDEX "idempotency_key_created_at_idx" ON "hookwell"."idempotency_key"("created_at");
@@ -485,7 +487,11 @@ CREATE INDEX "delivery_status_cause_event_id_idx" ON "hookwell"."delivery"("stat
 
 CREATE INDEX "delivery_status_event_id_endpoint_id_idx" ON "hookwell"."delivery"("status", "event_id", "endpoint_id") WHERE (status <> 'delivered'::hookwell.delivery_status);
 
+CREATE INDEX "delivery_event_type_idx" ON "hookwell"."delivery"("event_type");
+
 CREATE INDEX "attempt_event_id_idx" ON "hookwell"."attempt"("event_id");
+
+CREATE INDEX "attempt_failed_idx" ON "hookwell"."attempt"("endpoint_id", "id") WHERE (cause IS NOT NULL);
 
 CREATE INDEX "attempt_summary_span_starts_at_idx" ON "hookwell"."attempt_summary"("span", "starts_at");
 
