@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 
 export type IdPrefix =
   'app' | 'ep' | 'msg' | 'atmpt' | 'qtask' | 'usr' | 'key' | 'tok' | 'inv' | 'mail' | 'aud' | 'req';
@@ -8,7 +8,7 @@ export const SYSTEM_SUBSCRIBER_ID = 'app_000000000000000000000000000';
 
 // In ASCII order, so that ids sort by time. After the prefix: 8 of time, 3 of counter, 16 random.
 const DIGITS = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
-const HALF_RANDOM = 62 ** 8;
+const LAST_TIME = 62 ** 8 - 1;
 
 function encode(number: number, length: number) {
   let text = '';
@@ -16,7 +16,15 @@ function encode(number: number, length: number) {
   return text;
 }
 
-const random = () => encode(randomInt(HALF_RANDOM), 8);
+const stock = { digits: '', used: 0 };
+
+/** Drawn in bulk, since each publish needs three ids. */
+function random() {
+  if (stock.used + 16 > stock.digits.length) {
+    Object.assign(stock, { digits: randomBytes(3072).toString('base64').replace(/[+/]/g, ''), used: 0 });
+  }
+  return stock.digits.slice(stock.used, (stock.used += 16));
+}
 
 let stamp = { at: 0, text: '', count: 0 };
 
@@ -24,7 +32,7 @@ let stamp = { at: 0, text: '', count: 0 };
 export function newId(prefix: IdPrefix) {
   const at = Date.now();
   if (at !== stamp.at) stamp = { at, text: encode(at, 8), count: 0 };
-  return `${prefix}_${stamp.text}${encode(stamp.count++, 3)}${random()}${random()}`;
+  return `${prefix}_${stamp.text}${encode(stamp.count++, 3)}${random()}`;
 }
 
 export function timeOfId(id: string) {
@@ -36,7 +44,7 @@ export function timeOfId(id: string) {
 
 /** Sorts before every id made at `time` or later, and after every earlier one. */
 export function idFloor(prefix: IdPrefix, time: Date | number) {
-  return `${prefix}_${encode(Math.min(Math.max(Number(time), 0), HALF_RANDOM - 1), 8)}`;
+  return `${prefix}_${encode(Math.min(Math.max(Number(time), 0), LAST_TIME), 8)}`;
 }
 
 export const isId = (prefix: IdPrefix, text: string) => text.startsWith(`${prefix}_`);
