@@ -176,7 +176,12 @@ describe('failures', () => {
   });
 
   test('point to the receivers, until most endpoints of many subscribers fail', async () => {
-    expect(await diagnoseFailures(support)).toMatchObject({ verdict: 'receivers', active: 3, failing: 2 });
+    expect(await diagnoseFailures(support)).toMatchObject({
+      verdict: 'receivers',
+      cause: 'server_error',
+      active: 3,
+      failing: 2,
+    });
     const third = await post('/app', { name: 'Initech' });
     await addEndpoint(third, '500');
     await publish(third);

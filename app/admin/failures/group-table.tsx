@@ -5,7 +5,7 @@ import type { FailureGroup } from '@/lib/operations/failures/list-failures';
 import { causeLabel, explain } from '@/lib/outbound/causes';
 import { type GroupBy, groupHref, STATUS_NAMES } from './params';
 
-export const causeTitle = ({ cause }: FailureGroup) => (cause ? causeLabel(cause) : 'Not sent');
+export const causeTitle = ({ cause }: FailureGroup) => (cause ? causeLabel(cause) : 'Skipped');
 
 export const whoIsHit = ({ endpoints, subscribers }: { endpoints: number; subscribers: number }) =>
   `${plural(endpoints, 'endpoint')} of ${plural(subscribers, 'subscriber')}`;
@@ -16,7 +16,7 @@ export function EndpointState({ endpoint }: Pick<FailureGroup, 'endpoint'>) {
 }
 
 function sampleText({ sample }: FailureGroup) {
-  if (!sample) return 'Skipped without an attempt';
+  if (!sample) return 'None';
   return sample.statusCode ? `${sample.statusCode} ${sample.response?.slice(0, 200) ?? ''}` : explain(sample).what;
 }
 

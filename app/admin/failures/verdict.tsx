@@ -18,7 +18,9 @@ export function Verdict({
       )
     );
   }
-  const facts = `${formatCount(failing)} of ${plural(active, 'endpoint')} in use ${failing === 1 ? 'is' : 'are'} failing, for ${plural(failingSubscribers, 'subscriber')}.${cause ? ` Commonest cause: ${causeLabel(cause)}.` : ''}`;
+  const share = `${formatCount(failing)} of ${plural(active, 'endpoint')} in use ${failing === 1 ? 'is' : 'are'} failing`;
+  const why = cause ? `The main cause: ${causeLabel(cause)}.` : 'Their causes differ.';
+  const facts = `${share}, for ${plural(failingSubscribers, 'subscriber')}. ${why}`;
   switch (verdict) {
     case 'sender':
       return (
@@ -35,7 +37,9 @@ export function Verdict({
       );
     case 'receivers':
       return (
-        <Notice title="The fault is probably with the receivers">{facts} The others are taking their webhooks.</Notice>
+        <Notice title="The fault is probably with the receivers">
+          {facts} The other endpoints are taking their webhooks.
+        </Notice>
       );
     case 'unclear':
       return (

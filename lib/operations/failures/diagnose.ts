@@ -15,7 +15,7 @@ interface Evidence {
   /** Those of them whose latest attempts have all failed. */
   failing: number;
   failingSubscribers: number;
-  /** The commonest cause among the failing. */
+  /** The cause that more than half of the failing share, if there is one. */
   cause: Cause | null;
 }
 
@@ -31,12 +31,16 @@ export async function diagnoseFailures(actor: Actor) {
   authorize(actor, 'readAll');
   await foldTallies();
   const [evidence] = await query<Evidence>(sql`
-    select count(*)::int as active, count(failing_since)::int as failing,
-      count(distinct e.subscriber_id) filter (where failing_since is not null)::int as "failingSubscribers",
-      mode() within group (order by last_cause) filter (where failing_since is not null) as cause
-    from hookwell.endpoint e join hookwell.subscriber s on s.id = e.subscriber_id
-    where e.deleted_at is null and s.deleted_at is null and e.disabled_reason is null and e.id in (
-      select endpoint_id from hookwell.attempt_summary where span = 'hour' and starts_at > now() - interval '2 hours')`);
+    with active as (
+      select e.subscriber_id, failing_since, last_cause
+      from hookwell.endpoint e join hookwell.subscriber s on s.id = e.subscriber_id
+      where e.deleted_at is null and s.deleted_at is null and e.disabled_reason is null and e.id in (
+        select endpoint_id from hookwell.attempt_summary where span = 'hour' and starts_at > now() - interval '2 hours')
+    ), failing as (select * from active where failing_since is not null)
+    select (select count(*) from active)::int as active, count(*)::int as failing,
+      count(distinct subscriber_id)::int as "failingSubscribers",
+      (select last_cause from failing group by 1 having count(*) * 2 > (select count(*) from failing)) as cause
+    from failing`);
   return { ...evidence!, verdict: verdictOf(evidence!) };
 }
 

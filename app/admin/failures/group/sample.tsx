@@ -9,7 +9,7 @@ export function SampleCard({ group: { sample, filter } }: { group: FailureGroup 
   if (!sample) {
     return (
       <Card
-        title="Nothing was sent"
+        title="No response to show"
         description="A delivery is skipped when its endpoint is disabled or deleted, or its event is cancelled or expunged. Those of a disabled endpoint can be resent once it is enabled; dismiss the others."
       />
     );
