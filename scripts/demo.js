@@ -3,7 +3,7 @@
 
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { TROUBLED } from './demo/catalog.js';
 import { keepPublishing } from './demo/publish.js';
@@ -32,12 +32,13 @@ function replaceSettings(settings) {
 }
 
 async function seed(input) {
-  const outfile = inRoot('dist/demo-seed.js');
+  const outfile = inRoot(`dist/demo-seed-${process.pid}.js`);
   const options = { absWorkingDir: root, bundle: true, platform: 'node', format: 'esm', packages: 'external' };
   const alias = { '@/lib': './lib' };
   await (await import('esbuild')).build({ ...options, alias, entryPoints: ['scripts/demo/seed.js'], outfile });
   const env = { ...process.env, DEMO_SEED: JSON.stringify(input) };
   const { status, stdout, stderr } = spawnSync(process.execPath, [outfile], { env, encoding: 'utf8' });
+  rmSync(outfile);
   if (status !== 0) throw new Error(`The demo could not be set up. ${stderr.trim()}`);
   return JSON.parse(stdout);
 }

@@ -32,7 +32,9 @@ function oldRows(): [table: string, condition: Sql][] {
     [
       'endpoint',
       sql`deleted_at < ${ago(retentionOfAtLeast(HOUR))}
-        and (select 1 from hookwell.delivery_log where endpoint_id = t.id limit 1) is null
+        -- Asked this way it is one probe of the index, whatever the statistics say.
+        and t.id is distinct from (select min(endpoint_id) from hookwell.delivery where endpoint_id >= t.id)
+        and not exists (select from hookwell.queue where endpoint_id = t.id)
         and not exists (select from hookwell.alert_item where subscriber_id = t.subscriber_id and endpoint_id = t.id)`,
     ],
     ['gate', sql`id <> subscriber_id and not exists (select from hookwell.endpoint where id = t.id)`],

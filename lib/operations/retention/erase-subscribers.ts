@@ -6,14 +6,17 @@ import { ago, MINUTE } from './periods';
 /** Well past the longest request, whose attempt is recorded even though its subscriber is gone. */
 const SETTLE_MS = 5 * MINUTE;
 
-/** Each condition follows an index where the table is large. A table comes after those whose rows feed it. */
+/**
+ * A table comes after those whose rows feed it. The order keeps each page on an index: with statistics from before
+ * the erasing, the planner would expect to find rows anywhere, and read the whole table.
+ */
 function rowsOf(subscribers: string[], endpoints: string[]): [table: string, condition: Sql][] {
-  const bySubscriber = sql`subscriber_id = any(${subscribers})`;
-  const byEndpoint = sql`endpoint_id = any(${endpoints})`;
+  const bySubscriber = sql`subscriber_id = any(${subscribers}) order by subscriber_id`;
+  const byEndpoint = sql`endpoint_id = any(${endpoints}) order by endpoint_id`;
   return [
     ['inbox', bySubscriber],
-    ['queue', sql`${byEndpoint} and lease is null`],
-    ['queue', sql`${byEndpoint} and lease is not null`],
+    ['queue', sql`lease is null and ${byEndpoint}`],
+    ['queue', sql`lease is not null and ${byEndpoint}`],
     ['event', bySubscriber],
     ['attempt', byEndpoint],
     ['delivery', byEndpoint],

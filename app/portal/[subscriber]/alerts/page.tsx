@@ -63,7 +63,7 @@ export default async function AlertsPage({ params }: { params: Promise<{ subscri
                   >
                     {host}
                   </Link>
-                  <div className="text-xs whitespace-normal text-muted">
+                  <div className="text-xs whitespace-normal! text-muted">
                     {headline} {reason}
                   </div>
                 </Td>
