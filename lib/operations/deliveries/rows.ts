@@ -1,7 +1,7 @@
-import { config } from '@/lib/config';
 import { query, type SkipReason, sql } from '@/lib/db/client';
 import { timeOfId } from '@/lib/ids';
 import type { Seek } from '@/lib/operations/paging';
+import { recoverableUntil } from '@/lib/operations/retention/periods';
 import type { Cause } from '@/lib/outbound/causes';
 import { direction } from './conditions';
 import type { Status } from './filter-params';
@@ -55,8 +55,9 @@ export async function readRows(filter: ReachedFilter, seek: Seek) {
     join hookwell.subscriber s on s.id = d.subscriber_id
     left join hookwell.queue q on q.event_id = d.event_id and q.endpoint_id = d.endpoint_id
     order by d.event_id ${direction(seek)}, d.endpoint_id ${direction(seek)}`);
-  return rows.map((row) => {
-    const publishedAt = timeOfId(row.eventId);
-    return { ...row, publishedAt, keptUntil: new Date(publishedAt.getTime() + config().RETENTION) };
-  });
+  return rows.map((row) => ({
+    ...row,
+    publishedAt: timeOfId(row.eventId),
+    keptUntil: recoverableUntil(row.eventId, row.updatedAt),
+  }));
 }
