@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { SingleBar } from 'cli-progress';
-import { output } from './output';
+import { output, warn } from './output';
 
 const MiB = 1024 * 1024;
 
@@ -62,13 +62,19 @@ export async function* readJsonLines(file: string, maxMiB: number): AsyncGenerat
   const bar = size && !output.json ? new SingleBar({ format, clearOnComplete: true, linewrap: true }) : undefined;
   bar?.start(size, 0);
   try {
-    let line = 0;
+    let [line, empty] = [0, true];
     for await (const bytes of splitLines(stream, maxMiB * MiB)) {
       line++;
       const read = bytes.length > maxMiB * MiB ? { problem: `This is longer than ${maxMiB} MiB.` } : readLine(bytes);
+      // Every line of it would fail, or worse, some would not.
+      if (line === 1 && /^(\xef\xbb\xbf)?\[\s*$/.test(bytes)) {
+        throw new Error(`${file} is a JSON array. Put each object on a line of its own, with no commas between them.`);
+      }
       if (read) yield { line, ...read };
+      empty &&= !read;
       bar?.increment(bytes.length + 1);
     }
+    if (empty) warn(`${file === '-' ? 'The input' : file} is empty.`);
   } finally {
     bar?.stop();
   }

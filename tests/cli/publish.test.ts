@@ -92,6 +92,11 @@ test('a file of several batches keeps its order, and a line that is too long or 
   expect((await stored()).join() === payloads.map((payload) => JSON.stringify(payload)).join()).toBe(true);
 });
 
+test('an indented array is refused once, and an empty file is called so', async () => {
+  expect((await publishFile(JSON.stringify([{ app: 'a' }], null, 2))).json.error).toContain('is a JSON array');
+  expect((await publishFile('\n')).stderr).toContain('events.jsonl is empty');
+});
+
 test('a lost answer is tried again without a second event, and a redirect is not followed', async () => {
   const stored = await subscriber('lossy');
   const proxy = await forTest(
