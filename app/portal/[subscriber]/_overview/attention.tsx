@@ -72,7 +72,7 @@ export function AttentionCard({ watched, base, canResend }: { watched: Watched; 
               <h3 className="truncate text-base font-semibold">{nameOf(endpoint)}</h3>
               <EndpointStatus endpoint={endpoint} />
             </div>
-            {endpoint.description && <p className="truncate text-xs text-muted">{endpoint.address}</p>}
+            <p className="truncate text-xs text-muted">{endpoint.address}</p>
           </div>
           <Story {...watched} />
         </div>
