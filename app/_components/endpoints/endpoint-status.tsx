@@ -1,12 +1,12 @@
 import { CirclePause } from 'lucide-react';
 import { Status } from '@/app/_components/ui';
-import type { Endpoint } from '@/lib/operations/endpoints/present';
+import type { SectionProps } from './scope';
 
-export function EndpointStatus({ endpoint }: { endpoint: Endpoint }) {
+export function EndpointStatus({ endpoint, scope }: Pick<SectionProps, 'endpoint' | 'scope'>) {
   if (endpoint.disabled) {
     return <Status tone={endpoint.disabledReason === 'manual' ? 'neutral' : 'danger'}>Disabled</Status>;
   }
-  if (endpoint.paused) {
+  if (endpoint.paused || scope.pausedByPublisher) {
     return (
       <Status tone="warn" icon={CirclePause}>
         Paused

@@ -18,7 +18,6 @@ import { formatCount, formatPercent, plural } from '@/app/_lib/format';
 import { MAX_ENDPOINTS } from '@/lib/operations/endpoints/create-endpoint';
 import { listEndpoints } from '@/lib/operations/endpoints/list-endpoints';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
-import { getSending } from '@/lib/operations/install/sending';
 import { type EndpointHealth, getEndpointHealth } from '@/lib/operations/stats/endpoint-health';
 import { type Cause, causeLabel } from '@/lib/outbound/causes';
 import { EndpointStatus } from './endpoint-status';
@@ -38,18 +37,18 @@ function Subtitle({ endpoint: { failingSince, lastCause, description, eventTypes
   return <p className="text-xs text-muted">{[description, receives || 'All events'].filter(Boolean).join(' · ')}</p>;
 }
 
-function Row({ endpoint, health, list }: { endpoint: Endpoint; health?: EndpointHealth; list: string }) {
+function Row({ endpoint, health, scope }: { endpoint: Endpoint; health?: EndpointHealth; scope: Scope }) {
   const { succeeded = [], failed = [] } = health?.sparkline ?? {};
   return (
     <Tr>
       <Td fill>
-        <Link href={`${list}/${endpoint.id}`} className="row-link block font-medium">
+        <Link href={`${scope.list}/${endpoint.id}`} className="row-link block font-medium">
           {endpoint.address}
         </Link>
         <Subtitle endpoint={endpoint} />
       </Td>
       <Td>
-        <EndpointStatus endpoint={endpoint} />
+        <EndpointStatus endpoint={endpoint} scope={scope} />
       </Td>
       <Td from="sm">
         <Sparkline
@@ -72,11 +71,11 @@ function Row({ endpoint, health, list }: { endpoint: Endpoint; health?: Endpoint
   );
 }
 
-export async function EndpointsPage({ scope: { actor, subscriber, can, list, title, intro } }: { scope: Scope }) {
-  const [{ data: endpoints }, health, { sendingAddresses }] = await Promise.all([
+export async function EndpointsPage({ scope }: { scope: Scope }) {
+  const { actor, subscriber, can, list, title, intro, sendingAddresses } = scope;
+  const [{ data: endpoints }, health] = await Promise.all([
     listEndpoints(actor, subscriber.id, { limit: MAX_ENDPOINTS, order: 'ascending' }),
     getEndpointHealth(actor, subscriber.id),
-    getSending(actor, subscriber.id),
   ]);
   const add = can('manageEndpoints') && (
     <ButtonLink href={`${list}/new`} variant="primary">
@@ -109,7 +108,7 @@ export async function EndpointsPage({ scope: { actor, subscriber, can, list, tit
         ) : (
           <Table label={title} head={head}>
             {endpoints.map((endpoint) => (
-              <Row key={endpoint.id} endpoint={endpoint} health={health.get(endpoint.id)} list={list} />
+              <Row key={endpoint.id} endpoint={endpoint} health={health.get(endpoint.id)} scope={scope} />
             ))}
           </Table>
         )}

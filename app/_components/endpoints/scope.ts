@@ -2,13 +2,17 @@ import { adminPage, portalPage } from '@/app/_lib/actor';
 import type { SearchParams } from '@/app/_lib/url';
 import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
+import { getSending } from '@/lib/operations/install/sending';
 
 // The portal and the console's operational webhooks show the same pages, each in its own scope.
 
 export async function portalScope(subscriber: string) {
   const page = await portalPage(subscriber);
+  const { paused, sendingAddresses } = await getSending(page.actor, page.subscriber.id);
   return {
     ...page,
+    sendingAddresses,
+    pausedByPublisher: paused || page.subscriber.paused,
     title: 'Endpoints',
     intro: 'The URLs that receive your webhooks.',
     list: `${page.base}/endpoints`,

@@ -33,7 +33,9 @@ function basicAuthAfter(before: Before, { url, basicAuth }: EndpointFields, move
   if (!given) return null;
   const unmask = (part: keyof typeof given) => {
     if (given[part] !== MASK) return given[part];
-    if (before.basicAuth && !moved) return before.basicAuth[part];
+    // Beside a password a user name is shown, so a masked one must not gain a password.
+    const staysMasked = part === 'password' || !given.password;
+    if (before.basicAuth && !moved && staysMasked) return before.basicAuth[part];
     const ask = moved ? 'The URL moves to another origin, so enter' : 'Enter';
     throw invalid(inUrl ? 'url' : `basicAuth.${part}`, `${ask} the real Basic auth ${part} in place of ${MASK}.`);
   };

@@ -46,6 +46,9 @@ test('a user name without a password is a token, and is masked', async () => {
   expect(endpoint.url).toBe(withLogin(receiver.url, MASK));
   await call('PATCH', '', { url: endpoint.url });
   expect((await deliver()).headers.authorization).toBe(basic('token-1:'));
+  expect(refusal(await call('PATCH', '', { url: withLogin(receiver.url, `${MASK}:x`) }))).toMatch(
+    /^url: Enter the real/,
+  );
 });
 
 test('stored credentials do not follow an endpoint to another origin', async () => {

@@ -68,8 +68,8 @@ function Failing(props: Props) {
   );
 }
 
-function Paused({ scope, endpoint, allPaused }: Props & { allPaused: boolean }) {
-  const byPublisher = allPaused || scope.subscriber.paused;
+function Paused({ scope, endpoint }: Props) {
+  const byPublisher = scope.pausedByPublisher;
   if (!byPublisher && !endpoint.paused) return null;
   const action = endpoint.paused && scope.can('manageEndpoints') && (
     <ActionButton action={setPaused.bind(null, refOf(endpoint), false)}>Resume endpoint</ActionButton>
@@ -118,7 +118,7 @@ function HeldLine({ scope, endpoint, holder }: Props) {
 }
 
 /** Whatever keeps events from arriving, the gravest first. */
-export function Notices(props: Props & { allPaused: boolean }) {
+export function Notices(props: Props) {
   return (
     <>
       <Disabled {...props} />

@@ -5,7 +5,6 @@ import { AttemptStatsPanel, rangeOf } from '@/app/_components/stats/attempt-stat
 import { Card, LiveRefresh, Select, Submit } from '@/app/_components/ui';
 import { orNotFound } from '@/app/_lib/actor';
 import { getTrouble } from '@/lib/operations/endpoints/get-trouble';
-import { getSending } from '@/lib/operations/install/sending';
 import { getEndpointHealth } from '@/lib/operations/stats/endpoint-health';
 import { getStats } from '@/lib/operations/stats/get-stats';
 import { testTypesOf } from '../catalog';
@@ -40,18 +39,17 @@ export async function Overview(props: SectionProps) {
   const { scope, endpoint, path, query } = props;
   const { actor, base } = scope;
   const ref = refOf(endpoint);
-  const [trouble, health, sending, stats] = await orNotFound(
+  const [trouble, health, stats] = await orNotFound(
     Promise.all([
       getTrouble(actor, ref),
       getEndpointHealth(actor, ref.subscriber),
-      getSending(actor, ref.subscriber),
       getStats(actor, ref, { range: rangeOf(query) }),
     ]),
   );
   const column = 'flex min-w-0 flex-col gap-5';
   return (
     <>
-      <Notices {...props} {...trouble} allPaused={sending.paused} />
+      <Notices {...props} {...trouble} />
       <RunningRecoveries actor={actor} base={base} {...ref} />
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className={column}>

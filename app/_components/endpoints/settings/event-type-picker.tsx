@@ -61,7 +61,7 @@ export function EventTypePicker({ choices, selected }: { choices: Choice[]; sele
         <Field
           name="eventTypes"
           label="Wildcards and other types"
-          hint="Separate them with commas. invoice.* takes every type that starts with invoice., future ones too."
+          hint="Separate them with commas. A wildcard such as invoice.* also takes types that are added later."
         >
           <Input mono defaultValue={selected.filter((name) => !listed.has(name)).join(', ')} />
         </Field>
