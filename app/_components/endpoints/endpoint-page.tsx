@@ -90,7 +90,7 @@ export async function EndpointPage(props: { scope: Scope; params: EndpointParams
       <PageHeader
         title={nameOf(endpoint)}
         back={{ href: scope.list, label: scope.title }}
-        status={<EndpointStatus endpoint={endpoint} scope={scope} />}
+        status={<EndpointStatus endpoint={endpoint} pausedByPublisher={scope.pausedByPublisher} />}
         description={<Copyable value={endpoint.address} label="Copy URL" />}
       />
       <div className="flex items-start justify-between gap-2 shadow-[inset_0_-1px_var(--line)]">

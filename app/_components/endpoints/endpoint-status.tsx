@@ -1,12 +1,12 @@
 import { CirclePause } from 'lucide-react';
 import { Status } from '@/app/_components/ui';
-import type { SectionProps } from './scope';
+import type { Endpoint } from '@/lib/operations/endpoints/present';
 
-export function EndpointStatus({ endpoint, scope }: Pick<SectionProps, 'endpoint' | 'scope'>) {
+export function EndpointStatus({ endpoint, pausedByPublisher }: { endpoint: Endpoint; pausedByPublisher?: boolean }) {
   if (endpoint.disabled) {
     return <Status tone={endpoint.disabledReason === 'manual' ? 'neutral' : 'danger'}>Disabled</Status>;
   }
-  if (endpoint.paused || scope.pausedByPublisher) {
+  if (endpoint.paused || pausedByPublisher) {
     return (
       <Status tone="warn" icon={CirclePause}>
         Paused

@@ -48,7 +48,7 @@ function Row({ endpoint, health, scope }: { endpoint: Endpoint; health?: Endpoin
         <Subtitle endpoint={endpoint} />
       </Td>
       <Td>
-        <EndpointStatus endpoint={endpoint} scope={scope} />
+        <EndpointStatus endpoint={endpoint} pausedByPublisher={scope.pausedByPublisher} />
       </Td>
       <Td from="sm">
         <Sparkline

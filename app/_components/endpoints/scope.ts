@@ -22,7 +22,7 @@ export async function portalScope(subscriber: string) {
 export async function operationalScope(): Promise<Scope> {
   const { base } = await adminPage();
   return {
-    ...(await portalPage(SYSTEM_SUBSCRIBER_ID)),
+    ...(await portalScope(SYSTEM_SUBSCRIBER_ID)),
     base,
     title: 'Operational webhooks',
     intro:
