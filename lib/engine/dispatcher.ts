@@ -195,8 +195,8 @@ class Dispatcher {
       // It may have more. It goes to the back, and leaves when a claim finds nothing.
       if (!job.endpoint.gated) this.wakeAt(job.endpoint, 0);
     }
-    for (const { id, endpointId, cancelled } of claimed.withdrawn) {
-      await skipEvent(id, cancelled ? 'cancelled' : 'expunged', endpointId);
+    for (const { id, cancelled } of claimed.withdrawn) {
+      await skipEvent(id, cancelled ? 'cancelled' : 'expunged');
     }
     return claimed;
   }

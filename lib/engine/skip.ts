@@ -20,6 +20,12 @@ export async function skipWaiting(endpointId: string) {
 export async function skipEvent(eventId: string, reason: 'cancelled' | 'expunged', endpointId?: string) {
   const rows = sql`event_id = ${eventId} and endpoint_id = coalesce(${endpointId ?? null}, endpoint_id)`;
   const count = await endRows(rows, { status: 'skipped', reason });
+  // Nothing can send the event again, so none of its deliveries needs anyone's attention.
+  if (!endpointId) {
+    await query(sql`
+      update hookwell.delivery set dismissed_at = now(), dismiss_note = ${`The event was ${reason}.`}
+      where event_id = ${eventId} and (status in ('failed', 'skipped') and dismissed_at is null) is true`);
+  }
   wakeJob('deliveries');
   return count;
 }

@@ -164,7 +164,9 @@ test.each(['endpoint', 'subscriber', 'install'])(
     await call('POST', `/app/${app}/msg/${wrong.id}/cancel`);
     await call(method, target, { paused: false });
     await settled('delivered', 2);
-    expect(await settled('skipped')).toMatchObject([{ skip_reason: 'cancelled' }]);
+    expect(await settled('skipped')).toMatchObject([
+      { skip_reason: 'cancelled', dismiss_note: 'The event was cancelled.' },
+    ]);
     expect(arrived()).toEqual([0, 1]);
   },
 );

@@ -5,12 +5,10 @@ import type { Cause } from '@/lib/outbound/causes';
 import { oneAtATime } from '../one-at-a-time';
 import { ago, DAY, HOUR, MINUTE } from '../retention/periods';
 import { mailAdmins, REVIEW_FAILURES } from './admin-mail';
+import { MANY_SUBSCRIBERS } from '../failures/diagnose';
 import { counted, whatHappened } from './wording';
 
 const WARN_AFTER_MS = 15 * MINUTE;
-
-/** Fewer subscribers than this may well fail together by chance. */
-const MANY_SUBSCRIBERS = 3;
 
 /** The live endpoints `e` whose present trouble, if they have any, nobody has been told of. */
 const unwarned = sql`e.disabled_reason is null and e.deleted_at is null

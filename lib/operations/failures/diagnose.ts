@@ -7,7 +7,7 @@ import type { Cause } from '@/lib/outbound/causes';
 const SENDER_CAUSES: Cause[] = ['internal', 'proxy_unreachable', 'proxy_refused'];
 
 /** Fewer subscribers than this may well fail together by chance. */
-const MANY_SUBSCRIBERS = 3;
+export const MANY_SUBSCRIBERS = 3;
 
 interface Evidence {
   /** Enabled endpoints that were sent something in this hour or the last. */
