@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
+import { parse as parseEnv } from 'dotenv';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { parseDuration, parseSchedule, SCHEDULE_RULE, splitList } from '@/lib/duration';

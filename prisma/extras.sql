@@ -17,20 +17,20 @@ END $$;
 -- outside the union: a branch with a WHERE of its own is planned alone, and is sorted whole for every page.
 CREATE VIEW hookwell.delivery_log AS
   SELECT event_id, endpoint_id, subscriber_id, event_type, status, skip_reason, attempt_count, cause, status_code,
-    test, dismissed_at, dismiss_note, updated_at
+    test, dismissed_at, dismiss_note, updated_at, part
   FROM (
     SELECT event_id, endpoint_id, subscriber_id, event_type, status, skip_reason, attempt_count, cause, status_code,
-      test, dismissed_at, dismiss_note, updated_at, true AS shown
+      test, dismissed_at, dismiss_note, updated_at, 1 AS part, true AS shown
     FROM hookwell.delivery
     UNION ALL
     SELECT event_id, endpoint_id, subscriber_id, event_type, 'pending'::hookwell.delivery_status,
       NULL::hookwell.skip_reason, 0, NULL::text, NULL::int, false, NULL::timestamptz, NULL::text, queued_at,
-      lease IS NULL AND NOT logged
+      2, lease IS NULL AND NOT logged
     FROM hookwell.queue
     UNION ALL
     SELECT event_id, endpoint_id, subscriber_id, event_type, 'pending'::hookwell.delivery_status,
       NULL::hookwell.skip_reason, 0, NULL::text, NULL::int, false, NULL::timestamptz, NULL::text, queued_at,
-      lease IS NOT NULL AND NOT logged
+      3, lease IS NOT NULL AND NOT logged
     FROM hookwell.queue
   ) parts WHERE shown;
 

@@ -51,8 +51,18 @@ export const metadata = z
 /** Requests a second. */
 export const throttleRate = z.int().min(1).max(65_535);
 
+/** As databases and `date` write it: with a space for the T, or a zone such as +00 or +0000. */
+const toIso = (written: string) =>
+  written
+    .replace(/^(.{10}) /, '$1T')
+    .replace(/(:\d\d(?:\.\d+)?[+-]\d\d)(\d\d)?$/, (_, hours, minutes = '00') => `${hours}:${minutes}`);
+
+const isoTime = z
+  .string()
+  .trim()
+  .overwrite(toIso)
+  .check(z.iso.datetime({ offset: true }))
+  .transform((value) => new Date(value));
+
 /** A Date, or ISO 8601 text with its zone. */
-export const time = z.union(
-  [z.date(), z.iso.datetime({ offset: true }).transform((value) => new Date(value))],
-  'Expected a time with its zone, such as 2027-01-31T09:00:00Z.',
-);
+export const time = z.union([z.date(), isoTime], 'Expected a time with its zone, such as 2027-01-31T09:00:00Z.');

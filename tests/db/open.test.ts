@@ -71,3 +71,14 @@ test('settings read the same with spaces, capitals and blanks, and a bad one sto
   ).toEqual(clean);
   await expect(startHookwell({ env: { WORKER: 'maybe' } })).rejects.toThrow('WORKER');
 });
+
+test('a .env with a BOM, Windows line ends and a line of spaces loses no setting', async () => {
+  const hookwell = await hookwellForTest({ env: { API_KEY: undefined } });
+  writeFileSync(
+    join(dirname(hookwell.env.DATA_DIR), '.env'),
+    '\uFEFFWORKER=off\r\n  \r\nAPI_KEY=from-the-file-0123456789\r\n',
+  );
+  await hookwell.restart();
+  const authorization = 'Bearer from-the-file-0123456789';
+  expect((await hookwell.api('GET', '/app', undefined, { authorization })).status).toBe(200);
+});

@@ -94,15 +94,27 @@ function fromStrands(filter: ReachedFilter, slice: Slice | undefined, rest: Sql)
     rest,
   );
   const endpoints = allOf(sql`subscriber_id = ${subscriber}`, endpoint && sql`id = ${endpoint}`);
+  // Each of the view's parts has other indexes, so each is planned alone.
+  const parts = statusesOf(filter).includes('pending') ? [1, 2, 3] : [1];
+  const strand = (part: number) => sql`(
+    select * from hookwell.delivery_log d where d.part = ${part} and ${where}
+    ${subscriber ? first(slice, ENDPOINT, EVENT) : first(slice, EVENT, ENDPOINT)})`;
   return sql`(
     select d.* from
       ${subscriber ? sql`(select id from hookwell.endpoint where ${endpoints}) endpoints,` : sql``}
       ${byStatus ? sql`unnest(${statusList(filter)}) statuses(status),` : sql``}
-      lateral (
-        select * from hookwell.delivery_log d where ${where}
-        ${subscriber ? first(slice, ENDPOINT, EVENT) : first(slice, EVENT, ENDPOINT)}) d
+      lateral (${Prisma.join(parts.map(strand), ' union all ')}) d
     ${first(slice, EVENT, ENDPOINT)})`;
 }
+
+const asksOfEvent = ({ event, search, tag, channel }: ReachedFilter) => Boolean(event || search || tag || channel);
+
+/**
+ * Runs a statement that reads one slice. The planner takes every endpoint for an average one, and would sort the whole
+ * backlog of a large one for each page. Only a rare event type is quicker to find and then sort.
+ */
+export const sliceQuery = <Row>(filter: ReachedFilter, statement: Sql) =>
+  bulkQuery<Row>(statement, Boolean(filter.subscriber) && !filter.eventTypes && !asksOfEvent(filter));
 
 /**
  * A subquery for the matching rows of `hookwell.delivery_log`; with `slice`, for one page of them in key order.
@@ -110,8 +122,7 @@ function fromStrands(filter: ReachedFilter, slice: Slice | undefined, rest: Sql)
  */
 export function deliveriesSql(filter: ReachedFilter, slice?: Slice, also?: Condition) {
   const rest = allOf(whereRest(filter), past(slice, EVENT, ENDPOINT), also);
-  const asksOfEvent = filter.event || filter.search || filter.tag || filter.channel;
-  return (asksOfEvent ? fromEvents : fromStrands)(filter, slice, rest);
+  return (asksOfEvent(filter) ? fromEvents : fromStrands)(filter, slice, rest);
 }
 
 /** The next keys after `cursor`, oldest first. */
@@ -119,7 +130,10 @@ export function readKeys(filter: ReachedFilter, cursor: string | undefined, coun
   // Just after an outage the planner expects fewer failures than fill a page, and would sort them all for each page.
   // A limit that it cannot see makes it walk the index instead.
   const take = sql`(select ${count}::int)`;
-  return bulkQuery<DeliveryKey>(sql`
+  return sliceQuery<DeliveryKey>(
+    filter,
+    sql`
     select event_id as "eventId", endpoint_id as "endpointId"
-    from ${deliveriesSql(filter, { cursor, descending: false, take }, also)} d order by event_id, endpoint_id`);
+    from ${deliveriesSql(filter, { cursor, descending: false, take }, also)} d order by event_id, endpoint_id`,
+  );
 }

@@ -1,11 +1,11 @@
-import { query, type SkipReason, sql } from '@/lib/db/client';
+import { type SkipReason, sql } from '@/lib/db/client';
 import { timeOfId } from '@/lib/ids';
 import type { Seek } from '@/lib/operations/paging';
 import { recoverableUntil } from '@/lib/operations/retention/periods';
 import type { Cause } from '@/lib/outbound/causes';
 import { direction } from './conditions';
 import type { Status } from './filter-params';
-import { type DeliveryKey, deliveriesSql } from './filter-sql';
+import { type DeliveryKey, deliveriesSql, sliceQuery } from './filter-sql';
 import type { ReachedFilter } from './reach-filter';
 
 interface Stored extends DeliveryKey {
@@ -37,7 +37,9 @@ export type DeliveryRow = Awaited<ReturnType<typeof readRows>>[number];
 
 /** One page of deliveries. The page is chosen first, so that only its rows are joined. */
 export async function readRows(filter: ReachedFilter, seek: Seek) {
-  const rows = await query<Stored>(sql`
+  const rows = await sliceQuery<Stored>(
+    filter,
+    sql`
     select d.event_id as "eventId", d.endpoint_id as "endpointId", d.subscriber_id as "subscriberId",
       s.name as "subscriberName", p.url as "endpointUrl",
       case when p.deleted_at is not null then 'deleted' when p.disabled_reason is not null then 'disabled'
@@ -54,7 +56,8 @@ export async function readRows(filter: ReachedFilter, seek: Seek) {
     join hookwell.endpoint p on p.id = d.endpoint_id
     join hookwell.subscriber s on s.id = d.subscriber_id
     left join hookwell.queue q on q.event_id = d.event_id and q.endpoint_id = d.endpoint_id
-    order by d.event_id ${direction(seek)}, d.endpoint_id ${direction(seek)}`);
+    order by d.event_id ${direction(seek)}, d.endpoint_id ${direction(seek)}`,
+  );
   return rows.map((row) => ({
     ...row,
     publishedAt: timeOfId(row.eventId),
