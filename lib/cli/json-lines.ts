@@ -58,9 +58,9 @@ function readLine(bytes: string) {
 /** Streams the lines that are not blank, with a progress bar on a terminal. */
 export async function* readJsonLines(file: string, maxMiB: number): AsyncGenerator<JsonLine> {
   const { stream, size } = await openInput(file);
-  const format = '{bar} {percentage}%, {eta_formatted} left';
+  const format = '{bar} {percentage}%, line {line}';
   const bar = size && !output.json ? new SingleBar({ format, clearOnComplete: true, linewrap: true }) : undefined;
-  bar?.start(size, 0);
+  bar?.start(size, 0, { line: 0 });
   try {
     let [line, empty] = [0, true];
     for await (const bytes of splitLines(stream, maxMiB * MiB)) {
@@ -72,7 +72,7 @@ export async function* readJsonLines(file: string, maxMiB: number): AsyncGenerat
       }
       if (read) yield { line, ...read };
       empty &&= !read;
-      bar?.increment(bytes.length + 1);
+      bar?.increment(bytes.length + 1, { line });
     }
     if (empty) warn(`${file === '-' ? 'The input' : file} is empty.`);
   } finally {

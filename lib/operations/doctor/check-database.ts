@@ -1,4 +1,5 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { SYSTEM } from '@/lib/access/actor';
 import { config } from '@/lib/config';
 import { query, sql } from '@/lib/db/client';
@@ -24,9 +25,15 @@ const withoutDatabase = (status: Check['status'], detail: string) => [
 
 async function schemaProblem() {
   const [history] = await query(sql`select where to_regclass('hookwell._prisma_migrations') is not null`);
-  const rows = history ? await query(sql`select migration_name as name from hookwell._prisma_migrations`) : [];
-  const known = readdirSync(packagePath('prisma/migrations')).filter((name) => /^\d+_/.test(name));
-  if (rows.some(({ name }) => !known.includes(name as string))) return 'A newer Hookwell has migrated it.';
+  const applied = sql`select migration_name as name, checksum from hookwell._prisma_migrations`;
+  const rows = history ? await query<{ name: string; checksum: string }>(applied) : [];
+  const folder = packagePath('prisma/migrations');
+  const known = readdirSync(folder).filter((name) => /^\d+_/.test(name));
+  for (const { name, checksum } of rows) {
+    if (!known.includes(name)) return 'A newer Hookwell has migrated it.';
+    const script = readFileSync(`${folder}/${name}/migration.sql`, 'utf8').replaceAll('\r\n', '\n');
+    if (hash('sha256', script) !== checksum) return `It was made with another version of the migration ${name}.`;
+  }
   if (rows.length < known.length) return 'Its tables are missing or outdated. Run `hookwell migrate`.';
 }
 
