@@ -26,6 +26,9 @@ export function proxy(request: NextRequest) {
   const headers = new Headers(request.headers);
   headers.set('content-security-policy', policy);
   headers.set(PAGE_HEADER, pathname + search);
+  // Next refuses an action whose Origin is not its Host, and many reverse proxies rewrite Host.
+  const { APP_URL } = settings();
+  if (headers.get('origin') === APP_URL) headers.set('x-forwarded-host', new URL(APP_URL).host);
 
   const response = NextResponse.next({ request: { headers } });
   response.headers.set('content-security-policy', policy);
