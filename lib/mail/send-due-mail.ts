@@ -30,8 +30,9 @@ async function transmit(mail: Mail) {
   const { name, replyTo } = await readBranding();
   // Given a `url`, nodemailer ignores its other options, but it reads them from the URL's query.
   const url = new URL(SMTP_URL!);
-  for (const [option, ms] of Object.entries(TIMEOUTS)) {
-    if (!url.searchParams.has(option)) url.searchParams.set(option, String(ms));
+  // Left to itself, it sends the password in the clear to a server that offers no STARTTLS.
+  for (const [option, value] of Object.entries({ ...TIMEOUTS, requireTLS: Boolean(url.password) })) {
+    if (!url.searchParams.has(option)) url.searchParams.set(option, String(value));
   }
   return createTransport(url.href).sendMail({
     ...(JSON.parse(unseal(mail.sealedBody)) as MailBody),
