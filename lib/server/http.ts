@@ -7,6 +7,7 @@ import { newId } from '@/lib/ids';
 import { log } from '@/lib/log';
 import { answerCron } from '@/lib/worker/cron';
 import { servePages } from './pages';
+import { refuseUnreadable } from './unreadable-request';
 
 const API_PATH = /^\/api\/v1([/?]|$)/;
 const CRON_PATH = /^\/api\/cron\/retries\/?(\?|$)/;
@@ -32,6 +33,7 @@ export async function listen(dev: boolean) {
   const servePage = servePages(server, dev);
   let stopping = false;
 
+  server.on('clientError', refuseUnreadable);
   server.on('request', async (request, response) => {
     const [requestId, began, url = ''] = [newId('req'), Date.now(), request.url];
     response.setHeader('x-request-id', requestId);
