@@ -16,19 +16,3 @@ export function schemeChangeAdvice(name: SignatureScheme, custom?: CustomSignatu
   const key = name === 'standard' ? 'the base64-decoded part of the secret after whsec_' : 'the whole secret as text';
   return `The receiver must verify ${header}: the ${encoding} HMAC-${algorithm.toUpperCase()} of ${covered}, keyed with ${key}.`;
 }
-
-/** How a receiver changes its secret without losing a delivery. */
-export function rotationSteps(name: SignatureScheme): string[] {
-  const secret = name === 'ed25519' ? 'public key' : 'secret';
-  return SCHEMES[name].several
-    ? [
-        `Rotate. Until the grace period ends, each request is signed for both the old and the new ${secret}.`,
-        `Give the receiver the new ${secret} before then.`,
-      ]
-    : [
-        'Rotate. The old secret keeps signing until the grace period ends.',
-        'Make the receiver accept both the old and the new secret.',
-        'Send a test signed with the new secret.',
-        'Switch now, then remove the old secret from the receiver.',
-      ];
-}

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { resolveScheme, signsTimestamp, usesUrl } from '@/lib/signing/schemes';
 import { generateSecret, revealedKey } from '@/lib/signing/secrets';
-import { rotationSteps, schemeChangeAdvice } from '@/lib/verification-samples/receiver-steps';
+import { schemeChangeAdvice } from '@/lib/verification-samples/receiver-steps';
 import { verificationSamples } from '@/lib/verification-samples/samples';
 import { startDeliveries, tampered } from './deliveries';
 import { AWKWARD, PAYLOAD, SCHEME_CASES, signed } from '../signing/fixtures';
@@ -199,10 +199,8 @@ test.for(Object.keys(RUNTIMES))(
   },
 );
 
-test('the advice names what the receiver must verify, and whether a rotation needs a switch', () => {
+test('the advice names what the receiver must verify', () => {
   expect(schemeChangeAdvice('slack')).toContain('X-Slack-Signature: the hex HMAC-SHA256 of v0:{timestamp}:{body}');
   expect(schemeChangeAdvice('custom', AWKWARD)).toContain(AWKWARD.header);
   expect(schemeChangeAdvice('ed25519')).toContain('public key');
-  expect(rotationSteps('github').join()).toContain('Switch now');
-  expect(rotationSteps('stripe').join()).not.toContain('Switch now');
 });
