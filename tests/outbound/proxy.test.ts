@@ -1,21 +1,10 @@
-import { expect, onTestFinished, test } from 'vitest';
-import { findProgram } from '../../scripts/programs.js';
-import { freePort } from '../support/ports';
-import { startProgram } from '../support/program';
+import { expect, test } from 'vitest';
 import { until } from '../support/until';
 import { authority, rawServer, tempFile, testClient, testReceiver } from './fixtures';
+import { PROXY_SOURCE, startProxy } from './tinyproxy';
 
 const { ca, issue } = authority();
 const hostsFile = tempFile('127.0.0.1 hooks.test other.test proxy.test\n127.0.0.2 denied.test');
-const PROXY_SOURCE = '127.0.0.9';
-
-async function startProxy(settings = '') {
-  const port = await freePort();
-  const config = `Listen 127.0.0.1\nPort ${port}\nBind ${PROXY_SOURCE}\nBasicAuth ops s3cret\nLogLevel Info\n${settings}\n`;
-  const proxy = await startProgram(findProgram('tinyproxy'), ['-d', '-c', tempFile(config)], /Accepting connections/);
-  onTestFinished(() => proxy.kill());
-  return { ...proxy, port, url: `http://ops:s%33cret@proxy.test:${port}` };
-}
 
 test.each([
   ['https', issue('DNS:hooks.test')],
