@@ -64,6 +64,11 @@ test('in a folder without a database, export and doctor say so and create none',
   expect(readdirSync(cwd)).toEqual([]);
 });
 
+test.each(['\n', '\r\n', '\r'])('.env loses no setting to a BOM, a line of spaces or the line end %j', async (end) => {
+  const files = { '.env': ['\ufeffHOST=127.0.0.2', '  ', 'PORT=4100', ''].join(end) };
+  expect((await cli(['doctor'], { files })).stdout).toContain('Links point to http://127.0.0.2:4100.');
+});
+
 test('doctor finds each kind of fault, and worker sends what a server without one accepted', async () => {
   const [smtp, receiver] = await Promise.all([forTest(startSmtp()), forTest(startReceiver())]);
   const mail = { SMTP_URL: smtp.url, MAIL_FROM: 'hooks@example.com', APP_URL: 'https://hooks.example.com' };
@@ -93,6 +98,8 @@ test('doctor finds each kind of fault, and worker sends what a server without on
   const slowClock = 'const{now}=Date;Date.now=()=>now()-600000';
   const NODE_OPTIONS = `--import=data:text/javascript,${slowClock}`;
   expect(await faults({ SECRET_KEY: 'k'.repeat(32), NODE_OPTIONS })).toMatch(/^key: .*\nclock: .*\nsmtp: .*$/);
+  await server.sql(`update hookwell._prisma_migrations set checksum = 'another'`);
+  expect(await faults({ SMTP_URL: '' })).toMatch(/^database: .*another version of the migration/);
 });
 
 test("the container's command refuses to run without DATABASE_URL", async () => {
