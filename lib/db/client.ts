@@ -45,7 +45,8 @@ export async function transaction<T>(work: () => Promise<T>): Promise<T> {
         if (config().DATABASE_URL) await query(sql`set local idle_in_transaction_session_timeout = '20s'`);
         return await work();
       },
-      { maxWait: 60_000, timeout: 120_000 },
+      // At its own timeout Prisma would roll back while `work` goes on, whose plain SQL would then commit alone.
+      { maxWait: 60_000, timeout: 2 ** 31 - 1 },
     );
   let result: T;
   state.open++;

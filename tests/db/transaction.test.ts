@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { afterCommit, db, query, sql, transaction } from '@/lib/db/client';
 import { isUnavailable } from '@/lib/db/errors';
 import { pool } from '@/lib/db/pool';
@@ -25,4 +25,16 @@ test.each([
   expect(committed).toBe(false);
   expect(await transaction(() => db().rateLimit.count())).toBe(0);
   await expect.poll(() => pool().totalCount - pool().idleCount).toBe(0);
+});
+
+test('a transaction that waits for minutes, as on a lock, is still all or nothing', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  const slow = transaction(async () => {
+    await vi.advanceTimersByTimeAsync(600_000);
+    await query(sql`insert into hookwell.rate_limit (key, count, expires_at) values ('late', 1, now())`);
+    throw new Error('Undo it');
+  });
+  await expect(slow).rejects.toThrow();
+  expect(await db().rateLimit.count()).toBe(0);
 });
