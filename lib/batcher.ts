@@ -1,31 +1,28 @@
 interface Options<Item, Result> {
   /** Gives a result for each item, in order. */
   run(items: Item[]): Promise<Result[]>;
-  /** How many batches may run at once. */
-  concurrency?: number;
-  /** How long a batch waits for more items. Without it, it takes those of one turn of the event loop. */
-  gatherMs?: number;
   /** A batch stops growing when its items' weights add up to 1. */
   weigh?(item: Item): number;
+  /** How long a batch waits for more items. Without it, it takes those of one turn of the event loop. */
+  gatherMs?: number;
+  /** The weight from which a batch is worth running beside the one before it. Without it, they run one by one. */
+  overlapFrom?: number;
   /** Whether an error may be one item's fault. If so the batch is split, so that only that item fails. */
   splitOn?(error: unknown): boolean;
 }
 
 interface Waiting<Item, Result> {
   item: Item;
+  weight: number;
   resolve(result: Result): void;
   reject(error: unknown): void;
 }
 
 /** Calls that arrive together share one run. A run always starts after its calls, so it never answers stale. */
-export function batcher<Item, Result>({
-  run,
-  concurrency = 1,
-  weigh = () => 0.001,
-  splitOn,
-  gatherMs,
-}: Options<Item, Result>) {
+export function batcher<Item, Result>(options: Options<Item, Result>) {
+  const { run, weigh = () => 0.001, gatherMs, overlapFrom = Infinity, splitOn } = options;
   const waiting: Waiting<Item, Result>[] = [];
+  let waitingWeight = 0;
   let running = 0;
   let scheduled = false;
 
@@ -40,15 +37,17 @@ export function batcher<Item, Result>({
     }
   }
 
-  function fullAt() {
-    let weight = 0;
-    return waiting.findIndex(({ item }) => (weight += weigh(item)) >= 1) + 1;
+  function takeBatch() {
+    let [count, weight] = [0, 0];
+    while (count < waiting.length && weight < 1) weight += waiting[count++]!.weight;
+    waitingWeight = count < waiting.length ? waitingWeight - weight : 0;
+    return waiting.splice(0, count);
   }
 
   async function start() {
     scheduled = false;
     running++;
-    const settled = settle(waiting.splice(0, fullAt() || waiting.length));
+    const settled = settle(takeBatch());
     schedule();
     await settled;
     running--;
@@ -56,15 +55,17 @@ export function batcher<Item, Result>({
   }
 
   function schedule() {
-    if (scheduled || running >= concurrency || waiting.length === 0) return;
+    if (scheduled || waiting.length === 0 || running > (waitingWeight >= overlapFrom ? 1 : 0)) return;
     scheduled = true;
-    if (gatherMs && !fullAt()) setTimeout(start, gatherMs);
+    if (gatherMs && waitingWeight < 1) setTimeout(start, gatherMs);
     else setImmediate(start);
   }
 
   return (item: Item) =>
     new Promise<Result>((resolve, reject) => {
-      waiting.push({ item, resolve, reject });
+      const weight = weigh(item);
+      waiting.push({ item, weight, resolve, reject });
+      waitingWeight += weight;
       schedule();
     });
 }

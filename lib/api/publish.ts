@@ -4,7 +4,7 @@ import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { fingerprint, idempotencyKey } from '@/lib/engine/idempotency';
 import { HookwellError, invalid, isHookwellError, parse } from '@/lib/errors';
-import { timeOfId } from '@/lib/ids';
+import { idFloor, timeOfId } from '@/lib/ids';
 import { elementTexts, memberSpan, parseKeepingSource } from '@/lib/json-source';
 import {
   MAX_BATCH_EVENTS,
@@ -80,9 +80,17 @@ function wantsContent(c: Context) {
   return (readQuery(c.req, publishQuery) as z.output<typeof publishQuery>).with_content;
 }
 
-function eventJson(event: Published, content: boolean) {
-  const { id, uid: eventId, eventType, channels, tags, deliverAt, endpointCount } = event;
-  const timestamp = timeOfId(id).toISOString();
+let stamp = { prefix: '-', text: '' };
+
+/** Writing a time is slow, and the events of one batch share a few. */
+function timestampOf(id: string) {
+  if (!id.startsWith(stamp.prefix)) stamp = { prefix: idFloor('msg', timeOfId(id)), text: timeOfId(id).toISOString() };
+  return stamp.text;
+}
+
+function eventJson({ id, endpointCount, event }: Published, content: boolean) {
+  const { uid: eventId, eventType, channels, tags, deliverAt } = event;
+  const timestamp = timestampOf(id);
   const fields = JSON.stringify({ id, eventId, eventType, channels, tags, deliverAt, timestamp, endpointCount });
   const source = content ? payloadText(event.payload) : '{}';
   return `${fields.slice(0, -1)},"payload":${content && event.contentType ? JSON.stringify({ raw: source }) : source}}`;

@@ -3,7 +3,7 @@ import { queryAlone, sql } from '@/lib/db/client';
 import { isRace } from '@/lib/db/errors';
 import { conflict, HookwellError, notFound } from '@/lib/errors';
 import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
-import { cachedRules, loadRules, refusalByRules } from './event-types';
+import { cachedRules, type EventTypeRules, loadRules, refusalByRules } from './event-types';
 import { KEY_LIFETIME, keyReused } from './idempotency';
 import { matches, valueOf } from './matches';
 import { cachedSettings, loadSettings, type SubscriberSettings } from './settings';
@@ -20,26 +20,57 @@ export interface Accepted {
   /** For a repeat, the id of the first event. */
   id: string;
   endpointCount: number;
-  repeat: boolean;
 }
 
 export type Verdict = Accepted | HookwellError;
 
 const MAX_ROUNDS = 20;
 
-async function plan({ event, idempotency }: Draft, subscriber?: SubscriberSettings): Promise<Plan | HookwellError> {
-  if (!subscriber) return notFound('Subscriber');
-  // The types of operational webhooks are Hookwell's own, and no part of the publisher's catalog.
-  if (subscriber.id !== SYSTEM_SUBSCRIBER_ID) {
-    const { installVersion } = subscriber;
-    const rules = cachedRules(event.eventType, installVersion) ?? (await loadRules(event.eventType, installVersion));
-    const refusal = refusalByRules(rules, () => valueOf(event));
-    if (refusal) return refusal;
-  }
-  const endpoints = [...subscriber.endpoints.values()].filter((endpoint) => matches(endpoint, event) === true);
+/** Operational webhooks' types are Hookwell's own, and no part of the publisher's catalog. */
+const NO_RULES = { installVersion: 0, archived: false };
+
+function rulesFor({ event }: Draft, { id, installVersion }: SubscriberSettings) {
+  return id === SYSTEM_SUBSCRIBER_ID ? NO_RULES : cachedRules(event.eventType, installVersion);
+}
+
+function plan({ event, idempotency }: Draft, subscriber: SubscriberSettings, rules: EventTypeRules) {
+  const refusal = refusalByRules(rules, () => valueOf(event));
+  if (refusal) return { refusal, subscriber };
+  const endpoints = [];
+  for (const endpoint of subscriber.endpoints.values()) if (matches(endpoint, event) === true) endpoints.push(endpoint);
   // Only the bytes are held from here on.
   event.value = undefined;
   return { event, subscriber, endpoints, idempotency };
+}
+
+type Planned = Plan | { refusal: HookwellError; subscriber?: SubscriberSettings };
+
+const isReady = (planned: Planned): planned is Plan => !('refusal' in planned);
+
+/** Gives nothing if anything is not cached, or is refused: a refusal may rest on stale settings. */
+function planFromCache(drafts: Draft[]) {
+  const plans: Planned[] = [];
+  for (const draft of drafts) {
+    const subscriber = cachedSettings(draft.subscriber);
+    const rules = subscriber && rulesFor(draft, subscriber);
+    const planned = rules && plan(draft, subscriber, rules);
+    if (!planned || !isReady(planned)) return undefined;
+    plans.push(planned);
+  }
+  return plans;
+}
+
+async function planAfresh(drafts: Draft[]) {
+  const settings = await Promise.all(drafts.map(({ subscriber }) => loadSettings(subscriber)));
+  const plans: Planned[] = [];
+  for (const [index, draft] of drafts.entries()) {
+    const subscriber = settings[index];
+    const rules =
+      subscriber &&
+      (rulesFor(draft, subscriber) ?? (await loadRules(draft.event.eventType, subscriber.installVersion)));
+    plans.push(rules ? plan(draft, subscriber, rules) : { refusal: notFound('Subscriber') });
+  }
+  return plans;
 }
 
 interface Earlier {
@@ -66,37 +97,10 @@ async function asRepeat({ event, idempotency }: Draft, subscriber?: string): Pro
   const earlier = await findEarlier({ key: idempotency?.key, uid: event.uid, subscriber });
   if (earlier.id) {
     if (earlier.fingerprint !== idempotency?.fingerprint) return keyReused();
-    return { id: earlier.id, endpointCount: earlier.endpointCount, repeat: true };
+    return { id: earlier.id, endpointCount: earlier.endpointCount };
   }
   if (earlier.uidTaken)
     return conflict('eventId', `This subscriber already has an event with the eventId ${event.uid}.`);
-}
-
-/** A draft gets no verdict if it should be tried again with settings read afresh. */
-async function tryOnce(drafts: Draft[], afresh: boolean): Promise<(Verdict | undefined)[]> {
-  const settings = await Promise.all(
-    drafts.map(({ subscriber }) => (!afresh && cachedSettings(subscriber)) || loadSettings(subscriber)),
-  );
-  const plans: (Plan | HookwellError)[] = [];
-  for (const [index, draft] of drafts.entries()) plans.push(await plan(draft, settings[index]));
-  const ready = plans.filter((planned): planned is Plan => !(planned instanceof Error));
-  // A refusal may rest on stale settings. Storing the others first would then break the order.
-  if (ready.length < plans.length && !afresh) return [];
-  const stored = ready.length ? await store(ready).catch(noneIfRace) : undefined;
-
-  return Promise.all(
-    plans.map(async (planned, index) => {
-      const draft = drafts[index]!;
-      if (planned instanceof Error) return (await asRepeat(draft, settings[index]?.id)) ?? planned;
-      if (!stored?.has(draft.event.id)) return asRepeat(draft, planned.subscriber.id);
-      return { id: draft.event.id, endpointCount: planned.endpoints.length, repeat: false };
-    }),
-  );
-}
-
-function noneIfRace(error: unknown) {
-  if (!isRace(error)) throw error;
-  return undefined;
 }
 
 /** Matches, stores and queues events, and gives a verdict for each once they are committed. Not for use in a transaction. */
@@ -104,8 +108,29 @@ export async function accept(drafts: Draft[], round = 0): Promise<Verdict[]> {
   if (round === MAX_ROUNDS) {
     throw new HookwellError('unavailable', 'The settings keep changing. Try again.', { retryAfterSeconds: 1 });
   }
-  const verdicts = await tryOnce(drafts, round > 0);
-  const open = drafts.filter((_, index) => !verdicts[index]);
-  const later = open.length ? await accept(open, round + 1) : [];
-  return drafts.map((_, index) => verdicts[index] ?? later.shift()!);
+  const plans = (round === 0 && planFromCache(drafts)) || (await planAfresh(drafts));
+  const ready = plans.filter(isReady);
+  let stored: Set<string> | undefined;
+  try {
+    if (ready.length > 0) stored = await store(ready);
+  } catch (error) {
+    if (!isRace(error)) throw error;
+  }
+  const verdicts = plans.map((planned): Verdict | undefined =>
+    isReady(planned) && stored?.has(planned.event.id)
+      ? { id: planned.event.id, endpointCount: planned.endpoints.length }
+      : undefined,
+  );
+  if (verdicts.every((verdict) => verdict !== undefined)) return verdicts;
+
+  await Promise.all(
+    plans.map(async (planned, index) => {
+      verdicts[index] ??=
+        (await asRepeat(drafts[index]!, planned.subscriber?.id)) ?? (isReady(planned) ? undefined : planned.refusal);
+    }),
+  );
+  // What is neither stored, a repeat nor refused was matched against stale settings.
+  const stale = drafts.filter((_, index) => !verdicts[index]);
+  const later = stale.length > 0 ? await accept(stale, round + 1) : [];
+  return verdicts.map((verdict) => verdict ?? later.shift()!);
 }

@@ -92,7 +92,7 @@ const options = {
 };
 
 // Nobody waits for most results, and a large batch costs far less per row.
-const recordSoon = batcher<Result, void>({ ...options, gatherMs: 40 });
+const recordSoon = batcher<Result, void>({ ...options, gatherMs: 100 });
 export const recordNow = batcher<Result, void>(options);
 
 const MAX_FAULTS = 10;

@@ -1,11 +1,12 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { batcher } from '@/lib/batcher';
 import { isUnavailable } from '@/lib/db/errors';
 import { counters } from './counters';
 import { dispatcher } from './dispatcher';
-import type { Sendable } from './job';
+import type { Lease, Sendable } from './job';
 import { newLeaseToken } from './leases';
 import type { EndpointSettings, SubscriberSettings } from './settings';
-import { type EventRow, storeEvents } from './sql/store-events';
+import { type EventRow, type Route, storeEvents } from './sql/store-events';
 
 export interface NewEvent extends Sendable {
   channels: string[] | null;
@@ -21,8 +22,6 @@ export interface Plan {
   idempotency?: { key: string; fingerprint: string };
 }
 
-type Route = 'handed' | 'waiting' | 'lined' | 'skipped';
-
 /** Takes room for each endpoint that it routes as `handed`. */
 function route({ deliverAt, payload }: NewEvent, endpoint: EndpointSettings): Route {
   if (endpoint.disabled) return 'skipped';
@@ -31,19 +30,18 @@ function route({ deliverAt, payload }: NewEvent, endpoint: EndpointSettings): Ro
   return dispatcher().reserve(endpoint, payload.length) ? 'handed' : 'waiting';
 }
 
-function toRow({ event, subscriber, endpoints, idempotency }: Plan, routes: Route[], start: number) {
+function toRow({ event, subscriber, endpoints, idempotency }: Plan, routes: Route[]) {
   const row: EventRow = {
     id: event.id,
     subscriber: subscriber.id,
     version: subscriber.version,
     type: event.eventType,
-    uid: event.uid ?? undefined,
-    contentType: event.contentType ?? undefined,
-    channels: event.channels ?? undefined,
-    tags: event.tags ?? undefined,
-    deliverAt: event.deliverAt ?? undefined,
-    start,
-    bytes: event.payload.length,
+    payload: event.payload,
+    uid: event.uid,
+    contentType: event.contentType,
+    channels: event.channels?.join(),
+    tags: event.tags?.join(),
+    deliverAt: event.deliverAt,
     key: idempotency?.key,
     fingerprint: idempotency?.fingerprint,
     count: endpoints.length,
@@ -66,30 +64,38 @@ function withoutRepeats(plans: Plan[]) {
   });
 }
 
-async function storeTogether(groups: Plan[][]) {
+function passOn({ event, endpoints }: Plan, routes: Route[], stored: boolean, lease: Lease) {
   const sender = dispatcher();
-  await sender.recordingKeepsUp();
+  endpoints.forEach((endpoint, index) => {
+    const way = routes[index];
+    if (way === 'handed' && stored) sender.send({ endpoint, event, lease });
+    else if (way === 'handed') sender.unreserve(endpoint, event.payload.length);
+    else if (way !== 'skipped' && stored && !endpoint.paused) sender.wakeAt(endpoint, event.deliverAt?.getTime() ?? 0);
+  });
+}
+
+/**
+ * Within a few turns of the event loop the publishers are answered, and their next events go to the database.
+ * Sending only then fills the time in which this process would wait for that commit.
+ */
+async function afterNextBatch(work: () => void) {
+  for (let turn = 0; turn < 4; turn++) await nextTurn();
+  work();
+}
+
+async function storeTogether(groups: Plan[][]) {
+  await dispatcher().recordingKeepsUp();
   const plans = withoutRepeats(groups.flat());
   const routes = plans.map(({ event, endpoints }) => endpoints.map((endpoint) => route(event, endpoint)));
   const lease = { token: newLeaseToken(), step: 0, catchingUp: false, recoveryId: null };
-  let end = 1;
-  const rows = plans.map((plan, index) => {
-    const row = toRow(plan, routes[index]!, end);
-    end += row.bytes;
-    return row;
-  });
+  const rows = plans.map((plan, index) => toRow(plan, routes[index]!));
 
   let stored = new Set<string>();
   try {
-    stored = await storeEvents(rows, Buffer.concat(plans.map(({ event }) => event.payload)), lease.token);
+    stored = await storeEvents(rows, lease.token);
   } finally {
-    plans.forEach(({ event, endpoints }, index) =>
-      endpoints.forEach((endpoint, nth) => {
-        const way = routes[index]![nth];
-        if (!stored.has(event.id)) return way === 'handed' && sender.unreserve(endpoint, event.payload.length);
-        if (way === 'handed') sender.send({ endpoint, event, lease });
-        else if (way !== 'skipped' && !endpoint.paused) sender.wakeAt(endpoint, event.deliverAt?.getTime() ?? 0);
-      }),
+    void afterNextBatch(() =>
+      plans.forEach((plan, index) => passOn(plan, routes[index]!, stored.has(plan.event.id), lease)),
     );
   }
   counters().accepted += stored.size;
@@ -101,8 +107,8 @@ const weigh = ({ event, endpoints }: Plan) => Math.max(event.payload.length / 4e
 /** Stores a group of events in one commit, in order, with whatever others arrive at the same time. Gives the ids stored. */
 export const store = batcher<Plan[], Set<string>>({
   run: storeTogether,
-  // While one statement waits for the disk, the next batch is read and sent.
-  concurrency: 2,
+  // Two small statements at once measured slower than one of twice the size.
+  overlapFrom: 0.04,
   weigh: (group) => group.reduce((sum, plan) => sum + weigh(plan), 0),
   splitOn: (error) => !isUnavailable(error),
 });

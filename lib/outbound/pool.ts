@@ -21,6 +21,8 @@ export class Connection {
     dial: Dial,
   ) {
     this.client = new Client(origin, {
+      // Nothing is ever pipelined here. At 1, undici would spend a further turn of the event loop on each response.
+      pipelining: 2,
       headersTimeout: 0,
       bodyTimeout: 0,
       keepAliveTimeout: IDLE_MS,

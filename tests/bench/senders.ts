@@ -9,6 +9,8 @@ import { startProgram } from '../support/program';
 
 export const PEERS = ['bullmq', 'graphile'];
 
+const AS_NPM_START = '--max-semi-space-size=64';
+
 async function startPeer(name, databaseUrl, stops) {
   const env = { DATABASE_URL: databaseUrl, PORT: await freePort(), REDIS_PORT: await freePort() };
   if (name === 'bullmq') {
@@ -44,7 +46,7 @@ export async function withSender(name, { env, embedded } = {}, work) {
     const databaseUrl = postgres?.url;
     const sender = PEERS.includes(name)
       ? await startPeer(name, databaseUrl, stops)
-      : await startHookwell({ env, embedded, databaseUrl });
+      : await startHookwell({ env: { NODE_OPTIONS: AS_NPM_START, ...env }, embedded, databaseUrl });
     stops.push(() => sender.stop());
     return await work(sender);
   } finally {

@@ -1,4 +1,5 @@
 import { queryAlone, sql } from '@/lib/db/client';
+import { rowsOf } from '@/lib/db/rows';
 
 /** An attempt and what should follow from it. A field that is left out is null. */
 export interface ResultRow {
@@ -32,6 +33,27 @@ export interface HealthRow {
   cause?: string;
 }
 
+const RESULT_COLUMNS = {
+  id: 'text',
+  event: 'text',
+  endpoint: 'text',
+  subscriber: 'text',
+  type: 'text',
+  url: 'text',
+  headers: 'text',
+  status: 'int',
+  response: 'text',
+  ms: 'int',
+  cause: 'text',
+  detail: 'text',
+  test: 'boolean',
+  lease: 'int',
+  recovery: 'text',
+  wait: 'float8',
+} as const;
+
+const HEALTH_COLUMNS = { endpoint: 'text', delivered: 'text', failedAt: 'timestamptz', cause: 'text' } as const;
+
 export interface Recorded {
   exhausted: number;
   catchUp: boolean;
@@ -47,11 +69,7 @@ export async function recordResults(results: ResultRow[], health: HealthRow[], d
   const failed = results.flatMap((row) => (row.cause ? row.event : []));
 
   const [recorded] = await queryAlone<Recorded>(sql`
-    with result as (
-      select * from json_to_recordset(${JSON.stringify(results)}) as r(
-        id text, event text, endpoint text, subscriber text, type text, url text, headers text, status int,
-        response text, ms int, cause text, detail text, test boolean, lease int, recovery text, wait float8)
-    ),
+    with result as (select * from ${rowsOf(results, RESULT_COLUMNS)} r),
     logged as (
       insert into hookwell.attempt (id, endpoint_id, event_id, subscriber_id, manual, url, request_headers,
         status_code, response, duration_ms, cause, detail)
@@ -128,7 +146,7 @@ export async function recordResults(results: ResultRow[], health: HealthRow[], d
         coalesce(h.delivered is not null and e.enabled and e.failing_since < now() - interval '5 minutes'
           and (e.caught_up_at is null or e.caught_up_at < now() - interval '1 hour'), false) as catch_up,
         case when h.delivered is null then coalesce(e.failing_since, h."failedAt") else h."failedAt" end as failing_since
-      from json_to_recordset(${JSON.stringify(health)}) h(endpoint text, delivered text, "failedAt" timestamptz, cause text),
+      from ${rowsOf(health, HEALTH_COLUMNS)} h,
       lateral (
         select subscriber_id, failing_since, warned_at, caught_up_at, disabled_reason is null as enabled
         from hookwell.endpoint

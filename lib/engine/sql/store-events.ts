@@ -1,51 +1,82 @@
 import { Prisma, queryAlone, sql } from '@/lib/db/client';
+import { rowsOf } from '@/lib/db/rows';
 import { KEY_LIFETIME } from '../idempotency';
 import { LEASE_END } from '../leases';
 import { versionOf } from '../settings';
 
-/** A field that is left out is null, which keeps the statement's input short. */
-export interface EventRow {
+/** Handed over, left to be claimed, in an ordered line, or to a disabled endpoint. */
+export type Route = 'handed' | 'waiting' | 'lined' | 'skipped';
+
+/** Lists are joined by commas, which no id, channel or tag holds. Each route lists its endpoints' ids. */
+export interface EventRow extends Record<Route, string | undefined> {
   id: string;
   subscriber: string;
   version: number;
   type: string;
-  uid?: string;
-  contentType?: string;
-  channels?: string[];
-  tags?: string[];
-  deliverAt?: Date;
-  /** Where its payload stands among the joined ones, from 1. */
-  start: number;
-  bytes: number;
+  payload: Uint8Array;
+  uid: string | null;
+  contentType: string | null;
+  channels?: string;
+  tags?: string;
+  deliverAt: Date | null;
   key?: string;
   fingerprint?: string;
   count: number;
-  /** Its endpoints' ids, joined by commas: handed over, left to be claimed, in an ordered line, and disabled. */
-  handed?: string;
-  waiting?: string;
-  lined?: string;
-  skipped?: string;
 }
 
-const SKIPPED = sql`,
-  skipped as (
-    insert into hookwell.delivery (event_id, endpoint_id, subscriber_id, event_type, status, skip_reason)
-    select id, unnest(string_to_array(skipped, ',')), subscriber, type, 'skipped', 'disabled' from accepted
+const COLUMNS = {
+  id: 'text',
+  subscriber: 'text',
+  version: 'int',
+  type: 'text',
+  payload: 'bytea',
+  uid: 'text',
+  contentType: 'text',
+  channels: 'text',
+  tags: 'text',
+  deliverAt: 'timestamptz',
+  key: 'text',
+  fingerprint: 'text',
+  count: 'int',
+  handed: 'text',
+  waiting: 'text',
+  lined: 'text',
+  skipped: 'text',
+} as const;
+
+const enqueue = (route: Route, columns: string, values: Prisma.Sql) => sql`,
+  ${Prisma.raw(route)} as (
+    insert into hookwell.queue (event_id, endpoint_id, subscriber_id, event_type, bytes, ${Prisma.raw(columns)})
+    select id, unnest(string_to_array(${Prisma.raw(route)}, ',')), subscriber, type, octet_length(payload), ${values}
+    from accepted
   )`;
+
+const DUE = sql`greatest("deliverAt", now())`;
+
+/** Only the routes that a batch takes are put in its statement, since planning is much of a small batch's cost. */
+const ROUTES: Record<Route, (lease: number) => Prisma.Sql> = {
+  handed: (lease) => enqueue('handed', 'lease, leased_until', sql`${lease}::int, (select ${LEASE_END})`),
+  waiting: () => enqueue('waiting', 'due_at, queued_at', sql`${DUE}, ${DUE}`),
+  lined: () => enqueue('lined', 'lane, position', sql`'line', nextval('hookwell.line_position')`),
+  skipped: () => sql`,
+    skipped as (
+      insert into hookwell.delivery (event_id, endpoint_id, subscriber_id, event_type, status, skip_reason)
+      select id, unnest(string_to_array(skipped, ',')), subscriber, type, 'skipped', 'disabled' from accepted
+    )`,
+};
+
+const UID_IS_FREE = sql`and (select 1 from hookwell.event where uid = e.uid and subscriber_id = e.subscriber) is null`;
 
 /**
  * Stores events with their keys and queue rows in one commit, and gives the ids of those stored. An event is left
  * out if its settings were stale, or if its idempotency key or its uid is taken.
  */
-export async function storeEvents(rows: EventRow[], payloads: Buffer, lease: number) {
+export async function storeEvents(rows: EventRow[], lease: number) {
+  const routes = (Object.keys(ROUTES) as Route[]).filter((route) => rows.some((row) => row[route]));
   const [stored] = await queryAlone<{ ids: string | null }>(sql`
     with fresh as (
-      select * from json_to_recordset(${JSON.stringify(rows)}) as e(
-        id text, subscriber text, version int, type text, uid text, "contentType" text, channels text[], tags text[],
-        "deliverAt" timestamptz, start int, bytes int, key text, fingerprint text, count int,
-        handed text, waiting text, lined text, skipped text)
-      where version = ${versionOf(sql`e.subscriber`)}
-        and (uid is null or (select 1 from hookwell.event where uid = e.uid and subscriber_id = e.subscriber) is null)
+      select * from ${rowsOf(rows, COLUMNS)} e
+      where version = ${versionOf(sql`e.subscriber`)} ${rows.some((row) => row.uid) ? UID_IS_FREE : Prisma.empty}
     ),
     -- Sorted, so that two statements with the same keys cannot deadlock.
     keyed as (
@@ -56,28 +87,14 @@ export async function storeEvents(rows: EventRow[], payloads: Buffer, lease: num
       where k.created_at < now() - ${KEY_LIFETIME}
       returning event_id
     ),
-    accepted as (select * from fresh where key is null or id in (select event_id from keyed)),
+    accepted as not materialized (select * from fresh where key is null or id in (select event_id from keyed)),
     stored as (
       insert into hookwell.event (id, subscriber_id, uid, event_type, payload, content_type, channels, tags, deliver_at)
-      select id, subscriber, uid, type, substring(${payloads}::bytea from start for bytes), "contentType", channels,
-        tags, "deliverAt"
+      select id, subscriber, uid, type, payload, "contentType", string_to_array(channels, ','),
+        string_to_array(tags, ','), "deliverAt"
       from accepted
-    ),
-    queued as (
-      insert into hookwell.queue
-        (event_id, endpoint_id, subscriber_id, event_type, bytes, due_at, queued_at, lane, position, lease, leased_until)
-      select id, unnest(string_to_array(handed, ',')), subscriber, type, bytes, now(), now(),
-        'live'::hookwell.lane, null::bigint, ${lease}::int, (select ${LEASE_END})
-      from accepted
-      union all
-      select id, unnest(string_to_array(waiting, ',')), subscriber, type, bytes, greatest("deliverAt", now()),
-        greatest("deliverAt", now()), 'live', null, null, null
-      from accepted
-      union all
-      select id, unnest(string_to_array(lined, ',')), subscriber, type, bytes, now(), now(),
-        'line', nextval('hookwell.line_position'), null, null
-      from accepted
-    )${rows.some((row) => row.skipped) ? SKIPPED : Prisma.empty}
-    select string_agg(id, ',') as ids from accepted`);
+      returning id
+    )${routes.reduce((all, route) => sql`${all}${ROUTES[route](lease)}`, Prisma.empty)}
+    select string_agg(id, ',') as ids from stored`);
   return new Set(stored!.ids?.split(','));
 }

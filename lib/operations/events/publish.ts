@@ -41,7 +41,8 @@ export interface Publish {
   idempotency?: Draft['idempotency'];
 }
 
-export type Published = NewEvent & Accepted;
+/** For a repeat, `id` is the first event's, and `event` is as this request gave it. */
+export type Published = Accepted & { event: Omit<NewEvent, 'id'> };
 
 async function ensureApplication(actor: Actor, reference: string, application: z.output<typeof subscriberInput>) {
   if (application.uid && application.uid !== reference) {
@@ -50,7 +51,7 @@ async function ensureApplication(actor: Actor, reference: string, application: z
   await getOrCreateSubscriber(actor, { ...application, uid: reference });
 }
 
-async function toDraft(actor: Actor, { subscriber: reference, input, idempotency }: Publish): Promise<Draft> {
+function toDraft(actor: Actor, { subscriber: reference, input, idempotency }: Publish) {
   const subscriber = reference.trim();
   if (!storable(subscriber) || (subscriber === SYSTEM_SUBSCRIBER_ID && actor.kind !== 'system')) {
     throw notFound('Subscriber');
@@ -60,7 +61,6 @@ async function toDraft(actor: Actor, { subscriber: reference, input, idempotency
     input,
   );
   const { bytes, value } = contentType ? { bytes: payloadBytes(payload), value: undefined } : readPayload(payload);
-  if (application) await ensureApplication(actor, subscriber, application);
   const event = {
     id: newId('msg'),
     uid: eventId ?? null,
@@ -72,7 +72,7 @@ async function toDraft(actor: Actor, { subscriber: reference, input, idempotency
     tags: tags?.length ? tags : null,
     deliverAt: deliverAt ?? null,
   };
-  return { subscriber, event, idempotency };
+  return { subscriber, event, idempotency, application };
 }
 
 /** Publishes in one commit and in order. A refused event gets its error in its place and harms no other. */
@@ -81,7 +81,9 @@ export async function publishEvents(actor: Actor, publishes: Publish[]): Promise
   const drafts: (Draft | HookwellError)[] = [];
   for (const publish of publishes) {
     try {
-      drafts.push(await toDraft(actor, publish));
+      const draft = toDraft(actor, publish);
+      if (draft.application) await ensureApplication(actor, draft.subscriber, draft.application);
+      drafts.push(draft);
     } catch (error) {
       if (!isHookwellError(error)) throw error;
       drafts.push(error);
@@ -92,7 +94,9 @@ export async function publishEvents(actor: Actor, publishes: Publish[]): Promise
   return drafts.map((draft) => {
     if (draft instanceof Error) return draft;
     const verdict = verdicts[next++]!;
-    return verdict instanceof Error ? verdict : { ...draft.event, ...verdict };
+    return verdict instanceof Error
+      ? verdict
+      : { id: verdict.id, endpointCount: verdict.endpointCount, event: draft.event };
   });
 }
 
@@ -109,7 +113,7 @@ export async function publishEvent(
   if (actor.kind === 'admin') {
     await audit(actor, 'event.published', {
       targetId: published!.id,
-      detail: { subscriber, eventType: published!.eventType },
+      detail: { subscriber, eventType: published!.event.eventType },
     });
   }
   return published!;
