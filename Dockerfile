@@ -11,7 +11,7 @@ RUN npm pack --pack-destination /tmp \
   && npm ci --omit=dev --ignore-scripts --no-audit --no-fund
 
 FROM node:22-slim
-ENV NODE_ENV=production HOST=0.0.0.0
+ENV NODE_ENV=production HOST=0.0.0.0 NODE_OPTIONS=--max-semi-space-size=32
 WORKDIR /app
 COPY --from=build /tmp/package ./
 COPY --chmod=755 scripts/container-entry.sh /usr/local/bin/hookwell

@@ -16,6 +16,8 @@ export default {
     resolveAlias: { 'thread-stream': './app/_lib/empty-module.ts' },
   },
   experimental: {
+    // Pages load when they are first asked for, which takes less memory.
+    preloadEntriesOnStart: false,
     // A form may carry a payload of the full 1 MiB beside its other fields.
     serverActions: { bodySizeLimit: '3mb' },
   },

@@ -13,7 +13,6 @@ export async function prepare() {
 export async function hookwell(...args) {
   const program = inRoot('dist/hookwell.js');
   process.argv = [process.execPath, program, ...args];
-  process.setSourceMapsEnabled(true);
   await import(pathToFileURL(program).href);
 }
 

@@ -33,7 +33,7 @@ export class Leases {
             from json_to_recordset(${JSON.stringify([...this.held])}) held("eventId" text, "endpointId" text, token int),
             lateral (
               select ctid from hookwell.queue
-              where event_id = held."eventId" and endpoint_id = held."endpointId" and lease = held.token
+              where event_id = held."eventId" and endpoint_id = held."endpointId" and coalesce(lease = held.token, false)
               for update skip locked) q))`);
       }
     } catch (err) {

@@ -9,7 +9,7 @@ import { counters } from './counters';
 import { disableAutomatically } from './endpoint-state';
 import type { Job } from './job';
 import { retryWait } from './retry';
-import { type HealthRow, recordResults, type ResultRow } from './sql/record-results';
+import { type HealthRow, type Outcome, recordResults, type ResultRow } from './sql/record-results';
 import { wakeJob } from './wake';
 
 /** Holds no payload, so that results which wait for the database take little memory. */
@@ -26,9 +26,16 @@ function waitAfter({ endpoint, lease }: Job, { cause, retryAfterMs }: Attempt) {
   return retryWait(endpoint.schedule, lease.step, retryAfterMs) ?? undefined;
 }
 
+function outcomeOf({ lease }: Job, { cause }: Attempt, wait?: number): Outcome {
+  if (!cause) return 'delivered';
+  if (!lease) return 'failed by hand';
+  return wait === undefined ? 'exhausted' : 'retry';
+}
+
 export function resultOf(job: Job, attempt: Attempt): Result {
   const { endpoint, event, lease, test } = job;
-  const row = {
+  const wait = waitAfter(job, attempt);
+  const row: ResultRow = {
     id: attempt.id,
     event: event.id,
     endpoint: endpoint.id,
@@ -44,7 +51,8 @@ export function resultOf(job: Job, attempt: Attempt): Result {
     test: test || undefined,
     lease: lease?.token,
     recovery: lease?.recoveryId ?? undefined,
-    wait: waitAfter(job, attempt),
+    outcome: outcomeOf(job, attempt, wait),
+    wait,
   };
   return { row, goneUrl: attempt.cause === 'gone' && !test ? endpoint.url : undefined };
 }

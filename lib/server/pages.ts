@@ -1,15 +1,22 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import { finished } from 'node:stream/promises';
 import proxyAddress from 'proxy-addr';
 import { CLIENT_IP_HEADER, trustClientIpHeader } from '@/lib/access/client-ip';
 import { config } from '@/lib/config';
 import { packagePath } from '@/lib/package-root';
+import { restContextsBetweenPages } from './async-context';
 
 async function loadNext(httpServer: Server, dev: boolean) {
   Object.assign(process.env, { NODE_ENV: dev ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
   const { default: next } = await import('next');
   const app = next({ dev, dir: packagePath(''), hostname: config().HOST, port: config().PORT, httpServer });
   await app.prepare();
-  return app.getRequestHandler();
+  const handle = app.getRequestHandler();
+  // In development Next also works between requests.
+  if (dev) return handle;
+  const whileServing = restContextsBetweenPages();
+  return (request: IncomingMessage, response: ServerResponse) =>
+    whileServing(() => Promise.all([handle(request, response), finished(response).catch(() => {})]));
 }
 
 /** Next is loaded by the first request for a page, so a process that serves only the API never pays for it. */

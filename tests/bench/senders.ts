@@ -9,7 +9,7 @@ import { startProgram } from '../support/program';
 
 export const PEERS = ['bullmq', 'graphile'];
 
-const AS_NPM_START = '--max-semi-space-size=64';
+const AS_NPM_START = '--max-semi-space-size=32';
 
 async function startPeer(name, databaseUrl, stops) {
   const env = { DATABASE_URL: databaseUrl, PORT: await freePort(), REDIS_PORT: await freePort() };

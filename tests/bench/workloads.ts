@@ -80,7 +80,7 @@ export const WORKLOADS = {
         const [{ id }] = (await call(sender, 'GET', `/app/${app}/endpoint`)).data;
         await call(sender, 'PATCH', `/app/${app}/endpoint/${id}`, { disabled: false });
       }
-      const alone = await traffic.time(() => call(sender, 'POST', '/recovery', { since: anHourAgo() }));
+      const alone = await traffic.time(() => call(sender, 'POST', '/recovery', { filter: { since: anHourAgo() } }));
       const live = await traffic.measure(30_000);
       const path = await backlog(sender, traffic, 50_000, { url: `${traffic.origin}/fail/`, disabled: true });
       await call(sender, 'PATCH', path, { disabled: false });
@@ -136,7 +136,7 @@ export const WORKLOADS = {
     },
   }),
 
-  // Next turns on async context tracking for the whole process when it serves its first page.
+  // Next is loaded by the first request for a page.
   'after-a-page': alone({ publisher: (sender) => fetch(`${sender.url}/sign-in`).then(() => sender) }),
 
   async https() {

@@ -40,7 +40,7 @@ async function launch(settings: Env) {
   const removeFolder = () => rm(cwd, { recursive: true, force: true });
   const env: Env = { DATA_DIR: path.join(cwd, 'data'), ...settings, PORT: settings.PORT ?? String(await freePort()) };
   const url = `http://127.0.0.1:${env.PORT}`;
-  const args = ['--enable-source-maps', inRoot('dist/hookwell.js'), 'start'];
+  const args = [inRoot('dist/hookwell.js'), 'start'];
   const start = () => startProgram(process.execPath, args, /Hookwell is running at/, { cwd, env });
   const runs = [
     await start().catch(async (error) => {

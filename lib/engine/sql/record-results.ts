@@ -1,6 +1,8 @@
 import { queryAlone, sql } from '@/lib/db/client';
 import { rowsOf } from '@/lib/db/rows';
 
+export type Outcome = 'delivered' | 'retry' | 'exhausted' | 'failed by hand';
+
 /** An attempt and what should follow from it. A field that is left out is null. */
 export interface ResultRow {
   id: string;
@@ -19,7 +21,8 @@ export interface ResultRow {
   /** Null for a manual attempt. */
   lease?: number;
   recovery?: string;
-  /** After a scheduled attempt's failure: how long to wait, or null if the schedule is exhausted. */
+  outcome: Outcome;
+  /** Milliseconds until the retry. */
   wait?: number;
 }
 
@@ -49,6 +52,7 @@ const RESULT_COLUMNS = {
   test: 'boolean',
   lease: 'int',
   recovery: 'text',
+  outcome: 'text',
   wait: 'float8',
 } as const;
 
@@ -61,13 +65,13 @@ export interface Recorded {
   hopeless: string[];
 }
 
-export async function recordResults(results: ResultRow[], health: HealthRow[], disableAfterMs: number) {
-  // Restricting each join by this keeps it small even when stale statistics say that the queue is empty.
-  const isResult = (ids: string[]) =>
-    sql`q.event_id = any(${[...new Set(ids)]}) and q.event_id = r.event and q.endpoint_id = r.endpoint`;
-  const ending = results.flatMap((row) => (row.wait === undefined ? row.event : []));
-  const failed = results.flatMap((row) => (row.cause ? row.event : []));
+// The planner expects a test for an outcome to leave a handful of results, and so looks each up by key. Otherwise it
+// scans the whole queue, whose statistics are always stale. `coalesce` likewise hides the index of leased rows.
+const isRow = (outcomes: Outcome[]) =>
+  sql`r.outcome = any(${outcomes}) and q.event_id = r.event and q.endpoint_id = r.endpoint`;
+const HOLDS_LEASE = sql`coalesce(q.lease = r.lease, false)`;
 
+export async function recordResults(results: ResultRow[], health: HealthRow[], disableAfterMs: number) {
   const [recorded] = await queryAlone<Recorded>(sql`
     with result as (select * from ${rowsOf(results, RESULT_COLUMNS)} r),
     logged as (
@@ -79,7 +83,7 @@ export async function recordResults(results: ResultRow[], health: HealthRow[], d
     -- A success always ends the delivery. A failure changes its schedule only if it still holds the lease.
     ended as (
       delete from hookwell.queue q using result r
-      where ${isResult(ending)} and (r.cause is null or (q.lease = r.lease and r.wait is null))
+      where ${isRow(['delivered', 'exhausted'])} and (r.outcome = 'delivered' or ${HOLDS_LEASE})
       returning r.id, r.event, r.endpoint, r.subscriber, r.cause, q.recovery_id
     ),
     exhausted as (select * from ended where cause is not null),
@@ -89,12 +93,12 @@ export async function recordResults(results: ResultRow[], health: HealthRow[], d
         step = q.step + (q.resume_at is null)::int,
         lane = case when q.lane = 'recovery' then 'live' else q.lane end,
         logged = true, lease = null, leased_until = null, resume_at = null, recovery_id = null
-      from result r where ${isResult(failed)} and q.lease = r.lease and r.wait is not null
+      from result r where ${isRow(['retry'])} and ${HOLDS_LEASE}
       returning r.id, r.recovery
     ),
     untouched as (
       update hookwell.queue q set logged = true from result r
-      where ${isResult(failed)} and r.cause is not null and (q.lease = r.lease) is not true and not q.logged
+      where ${isRow(['retry', 'exhausted', 'failed by hand'])} and not ${HOLDS_LEASE} and not q.logged
       returning r.id
     ),
     saved as (
