@@ -17,6 +17,7 @@ const CLAIM_SIZE = 1000;
 const MAX_SIDE_TASKS = 3;
 /** Later work gets no timer: a poll will find it in time. */
 const ALARM_HORIZON_MS = 5000;
+const HELD_LINE_REST_MS = 1500;
 
 type Target = { id: string; subscriber: { id: string } };
 
@@ -35,6 +36,8 @@ class Dispatcher {
   private readonly sideTasks = new Set<string>();
   private readonly alarms = new Alarms();
   private readonly throttled = new Alarms();
+  /** Ordered endpoints whose line was found held. The rows behind the holder look due to every poll. */
+  private readonly heldLines = new Alarms();
   /** Until when it may claim: for ever in a worker, for a while in a call of the cron route. */
   private openUntil = 0;
   private readonly openers = new Set<{ until: number }>();
@@ -48,6 +51,7 @@ class Dispatcher {
     const opener = { until };
     this.openers.add(opener);
     update();
+    this.kick();
     return () => {
       this.openers.delete(opener);
       update();
@@ -101,6 +105,7 @@ class Dispatcher {
   async poll() {
     for (const { endpointId, subscriberId, version, inMs } of await findWaiting(ALARM_HORIZON_MS)) {
       if (cachedSettings(subscriberId)?.version !== version) forgetSettings(subscriberId);
+      if (this.openUntil === Infinity && this.heldLines.has(endpointId)) continue;
       this.wakeAt({ id: endpointId, subscriber: { id: subscriberId } }, inMs && Date.now() + inMs + 2);
     }
   }
@@ -203,7 +208,8 @@ class Dispatcher {
 
   private async claimGated(endpoint: EndpointSettings) {
     const ask = this.ask(endpoint, endpoint.ordered ? 1 : CLAIM_SIZE);
-    const { throttledForMs } = await this.claim([ask], () => claimAtGate(ask, this.room.bytesLeft()));
+    const { throttledForMs, lineHeld } = await this.claim([ask], () => claimAtGate(ask, this.room.bytesLeft()));
+    if (lineHeld) this.heldLines.set(endpoint.id, Date.now() + HELD_LINE_REST_MS, () => {});
     if (throttledForMs) this.throttled.set(endpoint.id, Date.now() + throttledForMs, () => this.wakeAt(endpoint, 0));
   }
 

@@ -48,7 +48,10 @@ function joinLine(endpointId: string) {
 }
 
 /** Claims for an ordered or throttled endpoint, under a row lock that all processes share. */
-export function claimAtGate(ask: Ask, totalBytes: number): Promise<Claimed & { throttledForMs?: number }> {
+export function claimAtGate(
+  ask: Ask,
+  totalBytes: number,
+): Promise<Claimed & { throttledForMs?: number; lineHeld?: boolean }> {
   const { id, ordered, throttleRate, subscriber } = ask.endpoint;
   const rates = new Map([[id, throttleRate]]);
   if (subscriber.throttleRate) rates.set(subscriber.id, subscriber.throttleRate);
@@ -78,7 +81,9 @@ export function claimAtGate(ask: Ask, totalBytes: number): Promise<Claimed & { t
         next_at = greatest(next_at, now()) + s.ms * interval '1 millisecond'
       from unnest(${gates.map((gate) => gate.id)}::text[], ${spent}::float8[]) s(id, ms) where g.id = s.id`);
 
-    if (throttles.length === 0 || claimed.jobs.length < requests) return claimed;
+    if (throttles.length === 0 || claimed.jobs.length < requests) {
+      return { ...claimed, lineHeld: holderId !== null && claimed.jobs.length === 0 };
+    }
     const next = Math.max(...throttles.map(({ rate, waitMs }) => Math.max(0, waitMs) + requests * spacingMs(rate)));
     // The random part shares a subscriber's tokens among its endpoints.
     return { ...claimed, throttledForMs: Math.max(1, next - BURST_MS * (0.5 + Math.random() / 2)) };
