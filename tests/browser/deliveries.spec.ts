@@ -215,5 +215,5 @@ test('an admin cancels a recovery, exports, dismisses, and cancels an event', as
   await page.goto(`${hookwell.url}/portal/${log.app}/events/${await log.publish()}`);
   await button(page, 'Cancel event').click();
   await button(page.getByRole('dialog'), 'Cancel event').click();
-  await expect(rows(page)).toContainText(['Skipped']);
+  await expect(rows(page)).toContainText(['Cancelled']);
 });

@@ -105,6 +105,7 @@ test('the tarball installs in an empty folder, serves pages and delivers', { tim
   expect(await run('find source/.next/ -type l -not -path "*/dev/*"')).toBe('');
 
   await start(commands.at(-1), RUNNING);
+  expect((await fetch(`${settings.APP_URL}/hookwell-verify.tgz`)).headers.get('content-type')).toBe('application/gzip');
   await (
     await publishOne(new Svix(settings.API_KEY, { serverUrl: settings.APP_URL }))
   )();
