@@ -69,6 +69,11 @@ class Dispatcher {
       await sleep(10);
   }
 
+  /** Whether live traffic needs this process, so that bulk work should go slowly. */
+  get pressed() {
+    return this.pressure.left() !== Infinity;
+  }
+
   recordingKeepsUp() {
     return this.sender.recordingKeepsUp();
   }

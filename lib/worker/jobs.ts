@@ -21,7 +21,7 @@ import { vacuum } from './vacuum';
 export const JOBS: Job[] = [
   { name: 'leases', everyMs: 1000, run: releaseLapsedLeases },
   { name: 'inbox', everyMs: 250, run: publishInbox },
-  { name: 'recoveries', everyMs: 1000, run: advanceRecoveries },
+  { name: 'recoveries', everyMs: 1000, run: async () => (await advanceRecoveries()) && !dispatcher().pressed },
   { name: 'catch-up', everyMs: 5000, run: catchUp },
   { name: 'warnings', everyMs: 10_000, run: warnEarly },
   { name: 'operational-webhooks', everyMs: 1000, run: publishNotices },
