@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { api } from '@/lib/api/app';
 import { config } from '@/lib/config';
@@ -33,6 +34,15 @@ export async function listen(dev: boolean) {
   const servePage = servePages(server, dev);
   let stopping = false;
 
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
+
+  function closeIdle() {
+    server.closeIdleConnections();
+    // Node counts a connection that has sent nothing yet as busy. Browsers and HTTP pools open such ones ahead of need.
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  }
+
   server.on('clientError', refuseUnreadable);
   server.on('request', async (request, response) => {
     const [requestId, began, url = ''] = [newId('req'), Date.now(), request.url];
@@ -57,7 +67,7 @@ export async function listen(dev: boolean) {
     /** Takes no new connection, and waits for the requests in flight. */
     async stop() {
       stopping = true;
-      const closing = setInterval(() => server.closeIdleConnections(), 100);
+      const closing = setInterval(closeIdle, 100);
       await new Promise((closed) => server.close(closed));
       clearInterval(closing);
     },

@@ -26,7 +26,7 @@ const faults = {
     await victim.restart();
   },
   async SIGTERM({ victim }) {
-    expect(await victim.kill('SIGTERM')).toBe(0);
+    expect(await victim.kill('SIGTERM'), victim.output().slice(-3000)).toBe(0);
     await victim.restart();
   },
   async freeze({ victim }) {
