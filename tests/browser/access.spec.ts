@@ -121,6 +121,8 @@ test('a member is invited, kept to their own subscribers, demoted and removed', 
 
   await choose(page, `Actions for ${email}`, 'Remove');
   await button(page, 'Remove').click();
+  // The open dialog hides the rows, so their absence alone proves nothing.
+  await expect(page.getByText(`Removed ${email}`)).toBeVisible();
   await expect(page.getByRole('row', { name: email })).toHaveCount(0);
   expect((await member.reload()).status()).toBe(404);
   await member.close();

@@ -1,6 +1,9 @@
 import { form } from '../support/visitor';
 
-/** These come before signing in. What each takes instead of a session is tested in tests/access. */
+/**
+ * These come before signing in, and what each takes instead of a session is tested in tests/access. The last only renders
+ * a page, behind that page's guard.
+ */
 export const PUBLIC_ACTIONS = [
   '(auth)/accept',
   '(auth)/mailLink',
@@ -8,6 +11,7 @@ export const PUBLIC_ACTIONS = [
   '(auth)/setUp',
   'portal/enter/enterPortal',
   'shell/sign-out/signOut',
+  'ui/refresh-page/refreshPage',
 ];
 
 // Who may. The first of each list shows that the call works; all who are not listed must be refused.

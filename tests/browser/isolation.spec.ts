@@ -125,6 +125,16 @@ test("no portal page or export shows another subscriber's things", async () => {
   expect((await callers.link.request(`/portal/${subscriber}/deliveries/export`)).text).toContain(PRIVATE);
 });
 
+test('the action that refreshes a page shows it only to those who may open it', async () => {
+  const headers = { 'next-action': builtActions().get('ui/refresh-page/refreshPage').id };
+  const reads = async (name, address) =>
+    (await callers[name].request(address, { method: 'POST', headers, body: '[]' })).text.includes('Northwind');
+  for (const address of [`/portal/${ids.subscriber}/deliveries`, '/admin/deliveries']) {
+    expect(await reads('admin', address), address).toBe(true);
+    for (const name of OUTSIDERS) expect(await reads(name, address), `${name} at ${address}`).toBe(false);
+  }
+});
+
 test('no console page or export opens to someone who is not an admin', async () => {
   for (const address of addresses('/admin', ids)) {
     await Promise.all(['nobody', 'owner', 'link'].map((name) => expectShut(name, address)));
