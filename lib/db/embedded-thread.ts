@@ -1,4 +1,4 @@
-import { existsSync, fsyncSync, renameSync, rmSync } from 'node:fs';
+import { fsyncSync, renameSync, rmSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
@@ -22,7 +22,8 @@ class SyncedFS extends NodeFS {
   }
 }
 
-const SETTINGS = ['fsync=on', 'wal_sync_method=fsync', 'timezone=UTC'];
+// The system's file cache does the rest of the buffering, in memory that it can give back.
+const SETTINGS = ['fsync=on', 'wal_sync_method=fsync', 'timezone=UTC', 'shared_buffers=32MB'];
 
 const open = (folder: string) =>
   PGlite.create({
@@ -30,23 +31,25 @@ const open = (folder: string) =>
     startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), ...SETTINGS.flatMap((s) => ['-c', s])],
   });
 
-const { folder, socket } = workerData as { folder: string; socket: string };
-
-// Made under another name, so that a first start that is cut short leaves no half-made database.
-if (!existsSync(folder)) {
+/** Under another name, so that a first start that is cut short leaves no half-made database. */
+async function create(folder: string) {
   rmSync(`${folder}.new`, { recursive: true, force: true });
   await (await open(`${folder}.new`)).close();
   renameSync(`${folder}.new`, folder);
 }
 
-const db = await open(folder);
-// The pool uses one connection; the spare ones let it reconnect before the old one is seen to be gone.
-const server = new PGLiteSocketServer({ db, path: socket, maxConnections: 10 });
-await server.start();
+async function serve(folder: string, socket: string) {
+  const db = await open(folder);
+  // The pool uses one connection; the spare ones let it reconnect before the old one is seen to be gone.
+  const server = new PGLiteSocketServer({ db, path: socket, maxConnections: 10 });
+  await server.start();
+  parentPort!.once('message', async () => {
+    await server.stop();
+    await db.close();
+    parentPort!.postMessage('stopped');
+  });
+}
 
-parentPort!.once('message', async () => {
-  await server.stop();
-  await db.close();
-  parentPort!.postMessage('stopped');
-});
+const { folder, socket } = workerData as { folder: string; socket?: string };
+await (socket ? serve(folder, socket) : create(folder));
 parentPort!.postMessage('ready');

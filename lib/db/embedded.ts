@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { closeSync, mkdirSync, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -18,16 +18,23 @@ function lock(dataDir: string) {
   );
 }
 
+/** With a socket it serves the database in `folder`; without one, it creates it. */
+async function startThread(folder: string, socket?: string) {
+  const thread = new Worker(packagePath('dist/embedded-thread.js'), { workerData: { folder, socket } });
+  await once(thread, 'message');
+  return thread;
+}
+
 /** Runs PGlite in a thread, since its queries block, and serves it on a private Unix socket. */
 export async function startEmbedded(dataDir: string) {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const lockFile = lock(dataDir);
   // A socket's path is cut at about 100 bytes, so it cannot live under DATA_DIR.
   const socketFolder = mkdtempSync(join(tmpdir(), 'hookwell-'));
-  const thread = new Worker(packagePath('dist/embedded-thread.js'), {
-    workerData: { folder: join(dataDir, 'database'), socket: join(socketFolder, '.s.PGSQL.5432') },
-  });
-  await once(thread, 'message');
+  const folder = join(dataDir, 'database');
+  // Creating takes 300 MB, which only the end of its thread gives back.
+  if (!existsSync(folder)) await (await startThread(folder)).terminate();
+  const thread = await startThread(folder, join(socketFolder, '.s.PGSQL.5432'));
   return {
     socketFolder,
     async stop() {
