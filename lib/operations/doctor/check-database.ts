@@ -1,12 +1,11 @@
-import { hash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { SYSTEM } from '@/lib/access/actor';
 import { config } from '@/lib/config';
 import { query, sql } from '@/lib/db/client';
 import { startEmbedded } from '@/lib/db/embedded';
+import { missingMigrations } from '@/lib/db/migrate';
 import { embeddedSocket, pool } from '@/lib/db/pool';
 import { unseal } from '@/lib/encryption';
-import { packagePath } from '@/lib/package-root';
 import { getQueueStatus } from '../stats/queue-status';
 import { type Check, check, reasonOf, skipped } from './check';
 import { checkThroughServer } from './check-server';
@@ -23,19 +22,11 @@ const withoutDatabase = (status: Check['status'], detail: string) => [
   ...skipped(['key', 'clock', 'worker'], 'This needs the database.'),
 ];
 
-async function schemaProblem() {
-  const [history] = await query(sql`select where to_regclass('hookwell._prisma_migrations') is not null`);
-  const applied = sql`select migration_name as name, checksum from hookwell._prisma_migrations`;
-  const rows = history ? await query<{ name: string; checksum: string }>(applied) : [];
-  const folder = packagePath('prisma/migrations');
-  const known = readdirSync(folder).filter((name) => /^\d+_/.test(name));
-  for (const { name, checksum } of rows) {
-    if (!known.includes(name)) return 'A newer Hookwell has migrated it.';
-    const script = readFileSync(`${folder}/${name}/migration.sql`, 'utf8').replaceAll('\r\n', '\n');
-    if (hash('sha256', script) !== checksum) return `It was made with another version of the migration ${name}.`;
-  }
-  if (rows.length < known.length) return 'Its tables are missing or outdated. Run `hookwell migrate`.';
-}
+const schemaProblem = () =>
+  missingMigrations(pool()).then(
+    (missing) => missing.length > 0 && 'Its tables are missing or outdated. Run `hookwell migrate`.',
+    reasonOf,
+  );
 
 async function checkKey() {
   const [install] = await query<{ sealed: string | null }>(sql`select key_check as sealed from hookwell.install`);
