@@ -1,8 +1,8 @@
-import type { Context } from 'hono';
 import { isUnavailable } from '@/lib/db/errors';
 import { type ErrorCode, type HookwellError, isHookwellError } from '@/lib/errors';
 import { newId } from '@/lib/ids';
 import { log } from '@/lib/log';
+import type { Answer } from './answer';
 
 export const STATUSES = {
   bad_request: 400,
@@ -27,27 +27,35 @@ function problemsOf({ message, details }: HookwellError, method: string) {
   }));
 }
 
+interface Call {
+  method: string;
+  path: string;
+  /** Hookwell's own server has already given the request an id; plain `next start` has not. */
+  requestId?: string;
+}
+
 /** The one place where an error becomes an answer. */
-export function answerError(error: unknown, c: Context) {
+export function answerError(error: unknown, { method, path, requestId = newId('req') }: Call): Answer {
+  const headers: Record<string, string> = { 'x-request-id': requestId };
+  const answer = (status: number, body: object) => ({ status, headers, json: JSON.stringify(body) });
+
   if (isHookwellError(error)) {
     const { code, message, details } = error;
     const wait = details.retryAfterSeconds ?? (code === 'unavailable' ? 1 : undefined);
-    if (wait !== undefined) c.header('retry-after', String(wait));
-    if (code === 'unauthorized') c.header('www-authenticate', 'Bearer');
-    const body = code === 'invalid' ? { detail: problemsOf(error, c.req.method) } : { code, detail: message };
-    return c.json(body, STATUSES[code]);
+    if (wait !== undefined) headers['retry-after'] = String(wait);
+    if (code === 'unauthorized') headers['www-authenticate'] = 'Bearer';
+    return answer(
+      STATUSES[code],
+      code === 'invalid' ? { detail: problemsOf(error, method) } : { code, detail: message },
+    );
   }
 
-  // Hookwell's own server has already given the request an id; plain `next start` has not.
-  const requestId: string = c.env?.outgoing?.getHeader('x-request-id') ?? newId('req');
-  const facts = { err: error, requestId, method: c.req.method, path: c.req.path };
-  c.header('x-request-id', requestId);
+  const facts = { err: error, requestId, method, path };
   if (isUnavailable(error)) {
     log().warn(facts, 'The database did not answer');
-    return c.json({ code: 'unavailable', detail: 'The database is not answering. Try again shortly.' }, 503, {
-      'retry-after': '1',
-    });
+    headers['retry-after'] = '1';
+    return answer(503, { code: 'unavailable', detail: 'The database is not answering. Try again shortly.' });
   }
   log().error(facts, 'An API call failed');
-  return c.json({ code: 'internal', detail: `Hookwell failed. Its log has the reason, under ${requestId}.` }, 500);
+  return answer(500, { code: 'internal', detail: `Hookwell failed. Its log has the reason, under ${requestId}.` });
 }

@@ -1,5 +1,5 @@
-import type { Context } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
+import type { Readable } from 'node:stream';
+import readRawBody, { type RawBodyError } from 'raw-body';
 import { HookwellError } from '@/lib/errors';
 
 const MiB = 1024 * 1024;
@@ -34,17 +34,21 @@ async function inTurn<T>(bytes: number, work: () => Promise<T>) {
   }
 }
 
+export interface WithBody {
+  /** By lower-case name. */
+  headers: { authorization?: string; 'content-length'?: string; 'idempotency-key'?: string };
+  body: Readable;
+}
+
 /** Runs `work` on the body. One over the limit is refused without being buffered. */
-export function withBody<T>(c: Context, maxMiB: number, work: (body: Uint8Array) => Promise<T>) {
-  const refuse = () => {
+export function withBody<T>({ headers, body }: WithBody, maxMiB: number, work: (bytes: Uint8Array) => Promise<T>) {
+  const limit = maxMiB * MiB;
+  const refuse = ({ status }: Pick<RawBodyError, 'status'>) => {
+    if (status !== 413) throw new HookwellError('bad_request', 'The body did not arrive whole.');
     throw new HookwellError('too_large', `The body is larger than ${maxMiB} MiB. A payload may have 1 MiB.`);
   };
-  const read = async () => work(new Uint8Array(await c.req.arrayBuffer()));
-  const length = Number(c.req.header('content-length') ?? NaN);
-  if (length <= SMALL_BYTES) return read();
-  if (length > maxMiB * MiB) return refuse();
-  if (length) return inTurn(length, read);
-  return inTurn(maxMiB * MiB, () =>
-    bodyLimit({ maxSize: maxMiB * MiB, onError: refuse })(c, async () => {}).then(read),
-  );
+  const read = () => readRawBody(body, { limit }).then(work, refuse);
+  const length = Number(headers['content-length'] ?? limit);
+  if (length > limit) return refuse({ status: 413 });
+  return length <= SMALL_BYTES ? read() : inTurn(length || limit, read);
 }

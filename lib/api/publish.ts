@@ -1,11 +1,10 @@
-import type { Context, Hono } from 'hono';
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { fingerprint, idempotencyKey } from '@/lib/engine/idempotency';
 import { HookwellError, invalid, isHookwellError, parse } from '@/lib/errors';
 import { idFloor, timeOfId } from '@/lib/ids';
-import { elementTexts, memberSpan, parseKeepingSource } from '@/lib/json-source';
+import { elementTexts, parseKeepingSource } from '@/lib/json-source';
 import {
   MAX_BATCH_EVENTS,
   type Publish,
@@ -15,10 +14,18 @@ import {
   type PublishInput,
 } from '@/lib/operations/events/publish';
 import { payloadText } from '@/lib/payload';
+import type { Answer } from './answer';
 import { authenticate } from './authenticate';
-import { withBody } from './publish-body';
+import { type WithBody, withBody } from './publish-body';
 import { readQuery } from './request';
 import { withContent } from './wire';
+
+export interface PublishRequest extends WithBody {
+  /** The id or uid in the path. A batch has none. */
+  subscriber?: string;
+  /** With its question mark, or empty. */
+  query: string;
+}
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -72,12 +79,11 @@ function readMessage(source: string): PublishInput & { app?: unknown } {
   return { ...input, ...raw } as PublishInput;
 }
 
-function wantsContent(c: Context) {
-  const { url } = c.req;
+function wantsContent(query: string) {
   // The usual cases need no parsing.
-  if (!url.includes('?')) return true;
-  if (url.endsWith('/msg?with_content=false')) return false;
-  return (readQuery(c.req, publishQuery) as z.output<typeof publishQuery>).with_content;
+  if (query === '') return true;
+  if (query === '?with_content=false') return false;
+  return (readQuery(query, publishQuery) as z.output<typeof publishQuery>).with_content;
 }
 
 let stamp = { prefix: '-', text: '' };
@@ -88,32 +94,37 @@ function timestampOf(id: string) {
   return stamp.text;
 }
 
-function eventJson({ id, endpointCount, event }: Published, content: boolean) {
-  const { uid: eventId, eventType, channels, tags, deliverAt } = event;
-  const timestamp = timestampOf(id);
-  const fields = JSON.stringify({ id, eventId, eventType, channels, tags, deliverAt, timestamp, endpointCount });
-  const source = content ? payloadText(event.payload) : '{}';
-  return `${fields.slice(0, -1)},"payload":${content && event.contentType ? JSON.stringify({ raw: source }) : source}}`;
-}
+const json = (value: unknown) => (value === null ? 'null' : JSON.stringify(value));
 
-const accepted = (json: string) => new Response(json, { status: 202, headers: { 'content-type': 'application/json' } });
+function eventJson({ id, endpointCount, event }: Published, content: boolean) {
+  const { uid, eventType, channels, tags, deliverAt } = event;
+  const source = content ? payloadText(event.payload) : '{}';
+  return (
+    `{"id":"${id}","eventId":${json(uid)},"eventType":${json(eventType)},"channels":${json(channels)},` +
+    `"tags":${json(tags)},"deliverAt":${json(deliverAt)},"timestamp":"${timestampOf(id)}",` +
+    `"endpointCount":${endpointCount},"payload":${content && event.contentType ? json({ raw: source }) : source}}`
+  );
+}
 
 /** Each event of a batch has a key of its own, so that a repeat adds only what the first request did not store. */
-function idempotencyOf(c: Context, actor: Actor, body: Uint8Array) {
-  const key = c.req.header('idempotency-key');
+function idempotencyOf({ headers, subscriber }: PublishRequest, actor: Actor, body: Uint8Array) {
+  const key = headers['idempotency-key'];
   if (!key) return () => undefined;
+  const path = subscriber ? `/api/v1/app/${subscriber}/msg` : '/api/v1/batch/msg';
   const print = fingerprint(body);
-  return (index = 0) => ({ key: idempotencyKey(actor, 'POST', c.req.path, `${key}\n${index}`), fingerprint: print });
+  return (index = 0) => ({ key: idempotencyKey(actor, 'POST', path, `${key}\n${index}`), fingerprint: print });
 }
 
+const batchEnvelope = z.strictObject({
+  messages: z.string('Expected an array.').startsWith('[', 'Expected an array.'),
+});
+
 function readBatch(source: string) {
-  const span = asJson(() => memberSpan(source, 'messages'));
-  parse(
-    z.strictObject({ messages: z.string('Expected an array.') }),
+  const envelope = parse(
+    batchEnvelope,
     asJson(() => parseKeepingSource(source, 'messages')),
   );
-  if (source[span![0]] !== '[') throw invalid('messages', 'Expected an array.');
-  const messages = asJson(() => elementTexts(source.slice(...span!), MAX_BATCH_EVENTS + 1));
+  const messages = asJson(() => elementTexts(envelope.messages, MAX_BATCH_EVENTS + 1));
   if (messages.length <= MAX_BATCH_EVENTS) return messages;
   throw new HookwellError('too_large', `A batch may have ${MAX_BATCH_EVENTS} events.`);
 }
@@ -129,44 +140,36 @@ function readBatchMessage(source: string): Publish | HookwellError {
   }
 }
 
-async function publisher(c: Context) {
-  const actor = await authenticate(c.req.header('authorization'));
-  authorize(actor, 'publish');
-  return actor;
+async function publishOne(actor: Actor, request: PublishRequest, body: Uint8Array, content: boolean) {
+  const input = readMessage(asJson(() => utf8.decode(body)));
+  const idempotency = idempotencyOf(request, actor, body);
+  return eventJson(await publishEvent(actor, request.subscriber!, input, idempotency()), content);
 }
 
-/** Apart from the other calls, since these must keep the payload's source text and never share a caller's transaction. */
-export function addPublishRoutes(api: Hono) {
-  api.post('/app/:app/msg', async (c) => {
-    const actor = await publisher(c);
-    const content = wantsContent(c);
-    // Room for the other fields, and for a raw payload that is escaped throughout.
-    return withBody(c, 3, async (body) => {
-      const input = readMessage(asJson(() => utf8.decode(body)));
-      const event = await publishEvent(actor, c.req.param('app'), input, idempotencyOf(c, actor, body)());
-      return accepted(eventJson(event, content));
-    });
+async function publishBatch(actor: Actor, request: PublishRequest, body: Uint8Array, content: boolean) {
+  const idempotency = idempotencyOf(request, actor, body);
+  const messages = readBatch(asJson(() => utf8.decode(body))).map(readBatchMessage);
+  const results = await publishEvents(
+    actor,
+    messages.flatMap((message, index) =>
+      message instanceof Error ? [] : { ...message, idempotency: idempotency(index) },
+    ),
+  );
+  let next = 0;
+  const answers = messages.map((message) => {
+    const result = message instanceof Error ? message : results[next++]!;
+    if (!(result instanceof Error)) return eventJson(result, content);
+    return JSON.stringify({ code: result.code, detail: result.message });
   });
+  return `{"data":[${answers.join(',')}]}`;
+}
 
-  api.post('/batch/msg', async (c) => {
-    const actor = await publisher(c);
-    const content = wantsContent(c);
-    return withBody(c, 16, async (body) => {
-      const idempotency = idempotencyOf(c, actor, body);
-      const messages = readBatch(asJson(() => utf8.decode(body))).map(readBatchMessage);
-      const results = await publishEvents(
-        actor,
-        messages.flatMap((message, index) =>
-          message instanceof Error ? [] : { ...message, idempotency: idempotency(index) },
-        ),
-      );
-      let next = 0;
-      const answers = messages.map((message) => {
-        const result = message instanceof Error ? message : results[next++]!;
-        if (!(result instanceof Error)) return eventJson(result, content);
-        return JSON.stringify({ code: result.code, detail: result.message });
-      });
-      return accepted(`{"data":[${answers.join(',')}]}`);
-    });
-  });
+/** Apart from the other calls, since it must keep the payload's source text and never share a caller's transaction. */
+export async function answerPublish(request: PublishRequest): Promise<Answer> {
+  const actor = await authenticate(request.headers.authorization);
+  authorize(actor, 'publish');
+  const content = wantsContent(request.query);
+  // One event's limit has room for the other fields, and for a raw payload that is escaped throughout.
+  const [publish, maxMiB] = request.subscriber === undefined ? [publishBatch, 16] : [publishOne, 3];
+  return { status: 202, json: await withBody(request, maxMiB, (body) => publish(actor, request, body, content)) };
 }

@@ -14,8 +14,9 @@ export function readParams(request: HonoRequest) {
 }
 
 /** An empty parameter counts as absent, and a repeated one as a comma-separated list. */
-export function readQuery(request: HonoRequest, schema: z.ZodObject = NO_QUERY) {
-  const given = Object.entries(request.queries()).map(([name, values]) => [name, values.join(',').trim()]);
+export function readQuery(query: string, schema: z.ZodObject = NO_QUERY) {
+  const params = new URLSearchParams(query);
+  const given = [...new Set(params.keys())].map((name) => [name, params.getAll(name).join(',').trim()]);
   try {
     return parse(schema, Object.fromEntries(given.filter(([, value]) => value)));
   } catch (error) {

@@ -29,7 +29,7 @@ export async function serve(c: Context, route: Route) {
   const actor = route.open ? NOBODY : await authenticate(c.req.header('authorization'));
   const params = readParams(c.req);
   // Health checkers add parameters of their own.
-  const query = route.open ? {} : readQuery(c.req, route.query);
+  const query = route.open ? {} : readQuery(new URL(c.req.url).search, route.query);
   const bytes = await bytesOf(c, route);
 
   let status = statusesOf(route)[0]!;

@@ -8,6 +8,7 @@ import { newId } from '@/lib/ids';
 import { log } from '@/lib/log';
 import { answerCron } from '@/lib/worker/cron';
 import { servePages } from './pages';
+import { servePublish } from './publishing';
 import { refuseUnreadable } from './unreadable-request';
 
 const API_PATH = /^\/api\/v1([/?]|$)/;
@@ -24,15 +25,15 @@ function logRequest(request: IncomingMessage, response: ServerResponse, requestI
   );
 }
 
-/** Hands `/api/v1` straight to Hono, which is many times quicker than a Next route, and pages to Next. */
+/** Serves `/api/v1` itself, which is many times quicker than a Next route, and hands pages to Next. */
 export async function listen(dev: boolean) {
   const { HOST, PORT } = config();
   // Longer than the usual load balancer's 60 s, so that it never reuses a connection that is being closed here.
   const server = createServer({ keepAliveTimeout: 75_000 });
+  const stopping = new AbortController();
   const serveApi = getRequestListener(api.fetch);
-  const serveCron = getRequestListener(answerCron);
+  const serveCron = getRequestListener((request) => answerCron(request, stopping.signal));
   const servePage = servePages(server, dev);
-  let stopping = false;
 
   const sockets = new Set<Socket>();
   server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
@@ -43,17 +44,24 @@ export async function listen(dev: boolean) {
     for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
   }
 
+  function serveOther(request: IncomingMessage, response: ServerResponse, requestId: string) {
+    const serve = API_PATH.test(request.url!) ? serveApi : CRON_PATH.test(request.url!) ? serveCron : servePage;
+    return serve(request, response.setHeader('x-request-id', requestId));
+  }
+
   server.on('clientError', refuseUnreadable);
   server.on('request', async (request, response) => {
-    const [requestId, began, url = ''] = [newId('req'), Date.now(), request.url];
-    response.setHeader('x-request-id', requestId);
-    if (stopping) response.setHeader('connection', 'close');
+    const [requestId, began] = [newId('req'), Date.now()];
+    if (stopping.signal.aborted) response.setHeader('connection', 'close');
     try {
-      await (API_PATH.test(url) ? serveApi : CRON_PATH.test(url) ? serveCron : servePage)(request, response);
+      await (servePublish(request, response, requestId) ?? serveOther(request, response, requestId));
     } catch (err) {
       log().error({ err, requestId }, 'A request failed');
       if (response.headersSent) response.destroy();
-      else response.writeHead(500).end(`Hookwell failed. Its log has the reason, under ${requestId}.`);
+      else
+        response
+          .writeHead(500, { 'x-request-id': requestId })
+          .end(`Hookwell failed. Its log has the reason, under ${requestId}.`);
     }
     logRequest(request, response, requestId, began);
   });
@@ -66,7 +74,7 @@ export async function listen(dev: boolean) {
   return {
     /** Takes no new connection, and waits for the requests in flight. */
     async stop() {
-      stopping = true;
+      stopping.abort();
       const closing = setInterval(closeIdle, 100);
       await new Promise((closed) => server.close(closed));
       clearInterval(closing);

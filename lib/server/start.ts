@@ -3,6 +3,7 @@ import { openDatabase } from '@/lib/db/open';
 import { log } from '@/lib/log';
 import { prepareFirstAdmin } from '@/lib/operations/admins/prepare-first-admin';
 import { startWorker } from '@/lib/worker/worker';
+import { tuneHeap } from './heap';
 import { listen } from './http';
 
 /** Beyond the longest request, for recording it. What is cut off then is sent again once its lease lapses. */
@@ -29,6 +30,7 @@ function stopOnSignal(stop: () => Promise<void>) {
 
 /** Migrates, then runs the server, the worker or both until a signal stops them. */
 export async function start({ serve = true, work = config().WORKER === 'on', dev = false } = {}) {
+  tuneHeap();
   const database = await openDatabase();
   try {
     const setUpLink = serve ? await prepareFirstAdmin() : null;

@@ -14,13 +14,14 @@ const MAX_BUDGET_MS = 3_600_000;
 const attempts = () => counters().delivered + counters().failedAttempts;
 
 /** Does what is due until nothing is, or the budget is used. It does not wait for retries that come due later. */
-async function runCron(budgetMs: number) {
+async function runCron(budgetMs: number, stopping?: AbortSignal) {
   const before = { ...counters(), at: Date.now() };
   const end = before.at + budgetMs;
   const lastClaim = end - Math.min(config().REQUEST_TIMEOUT, budgetMs / 2);
-  const inTime = () => Date.now() < lastClaim;
+  const inTime = () => Date.now() < lastClaim && !stopping?.aborted;
   await query(sql`update hookwell.install set cron_ran_at = now()`);
-  const leave = dispatcher().open(lastClaim);
+  const leave = dispatcher().open(inTime() ? lastClaim : 0);
+  stopping?.addEventListener('abort', leave);
 
   const failedJobs = new Set<string>();
   // Each pass after some attempts also acts on their results: catch-ups, recoveries, alerts.
@@ -34,6 +35,7 @@ async function runCron(budgetMs: number) {
     } while (made !== attempts() && inTime());
   } finally {
     leave();
+    stopping?.removeEventListener('abort', leave);
   }
   await dispatcher().idle(end);
   const done = inTime();
@@ -50,7 +52,8 @@ async function runCron(budgetMs: number) {
 const refuse = (status: number, code: string, detail: string, headers?: HeadersInit) =>
   Response.json({ code, detail }, { status, headers });
 
-export async function answerCron(request: Request) {
+/** Once `stopping` is aborted, a call claims nothing more and answers when what it has claimed is recorded. */
+export async function answerCron(request: Request, stopping?: AbortSignal) {
   const { CRON_SECRET } = config();
   const token = /^bearer\s+(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
   if (!CRON_SECRET || !token || !sameToken(token, CRON_SECRET)) {
@@ -61,7 +64,7 @@ export async function answerCron(request: Request) {
     return refuse(400, 'bad_request', 'budget: Expected a duration from 1s to 1h, such as 55s.');
   }
   try {
-    const counts = await runCron(budgetMs);
+    const counts = await runCron(budgetMs, stopping);
     return Response.json(counts, { status: counts.failedJobs.length ? 500 : 200 });
   } catch (error) {
     if (!isUnavailable(error)) throw error;

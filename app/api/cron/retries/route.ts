@@ -1,3 +1,7 @@
-export { answerCron as GET, answerCron as POST } from '@/lib/worker/cron';
+import { answerCron } from '@/lib/worker/cron';
+
+const handle = (request: Request) => answerCron(request);
 
 export const maxDuration = 60;
+
+export { handle as GET, handle as POST };
