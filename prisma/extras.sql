@@ -34,8 +34,10 @@ CREATE VIEW hookwell.delivery_log AS
     FROM hookwell.queue
   ) parts WHERE shown;
 
+CREATE FUNCTION hookwell.period_of(event_id text) RETURNS text LANGUAGE sql IMMUTABLE RETURN left(event_id, 8);
+
 -- A trigger keeps the counts exact whichever statement changes a delivery. It only appends, so it never waits.
-CREATE FUNCTION hookwell.count_failures() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE FUNCTION hookwell.count_deliveries() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   IF TG_OP <> 'INSERT' THEN
     INSERT INTO hookwell.failure_count (subscriber_id, endpoint_id, status, cause, count)
@@ -43,19 +45,26 @@ BEGIN
     WHERE status <> 'delivered' AND dismissed_at IS NULL AND NOT test GROUP BY 1, 2, 3, 4;
   END IF;
   IF TG_OP <> 'DELETE' THEN
-    INSERT INTO hookwell.failure_count (subscriber_id, endpoint_id, status, cause, count, first_at, last_at)
-    SELECT subscriber_id, endpoint_id, status, cause, count(*), min(updated_at), max(updated_at) FROM new_rows
+    INSERT INTO hookwell.failure_count (subscriber_id, endpoint_id, status, cause, count, last_at)
+    SELECT subscriber_id, endpoint_id, status, cause, count(*), max(updated_at) FROM new_rows
     WHERE status <> 'delivered' AND dismissed_at IS NULL AND NOT test GROUP BY 1, 2, 3, 4;
+  END IF;
+  IF TG_OP = 'INSERT' THEN
+    INSERT INTO hookwell.delivery_tally (endpoint_id, period_id, subscriber_id, count)
+    SELECT endpoint_id, hookwell.period_of(event_id), subscriber_id, count(*) FROM new_rows GROUP BY 1, 2, 3;
+  ELSIF TG_OP = 'DELETE' THEN
+    INSERT INTO hookwell.delivery_tally (endpoint_id, period_id, subscriber_id, count)
+    SELECT endpoint_id, hookwell.period_of(event_id), subscriber_id, -count(*) FROM old_rows GROUP BY 1, 2, 3;
   END IF;
   RETURN NULL;
 END $$;
 
 CREATE TRIGGER count_inserted AFTER INSERT ON hookwell.delivery REFERENCING NEW TABLE AS new_rows
-  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_failures();
+  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_deliveries();
 CREATE TRIGGER count_updated AFTER UPDATE ON hookwell.delivery REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows
-  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_failures();
+  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_deliveries();
 CREATE TRIGGER count_deleted AFTER DELETE ON hookwell.delivery REFERENCING OLD TABLE AS old_rows
-  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_failures();
+  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_deliveries();
 
 -- Publishes inside the caller's transaction. It runs with its owner's rights, so callers need none on the tables.
 CREATE FUNCTION hookwell.publish(subscriber text, event_type text, payload text) RETURNS void

@@ -14,7 +14,9 @@ const tables = await diffSchema(`postgresql://postgres@${server.getServerConn()}
 await server.stop();
 await db.close();
 
-// Ids sort by time only when compared byte by byte, which is also the quickest way.
-const collated = tables.replace(/^( +"(?:\w+_)?id" TEXT)/gm, '$1 COLLATE "C"').replace(/^-- \w+\n/gm, '');
+// Ids sort by time only when compared byte by byte, which is also the quickest way to keep an index.
+const collated = tables
+  .replace(/^( +"(?:(?:\w+_)?id|event_type)" TEXT)/gm, '$1 COLLATE "C"')
+  .replace(/^-- \w+\n/gm, '');
 mkdirSync(folder, { recursive: true });
 writeFileSync(`${folder}/migration.sql`, `${collated.trim()}\n\n${readFileSync('prisma/extras.sql', 'utf8')}`);

@@ -2,7 +2,7 @@ import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
 import type { Actor } from '@/lib/access/actor';
 import { counters } from '@/lib/engine/counters';
 import { once } from '@/lib/once';
-import { countFailures } from '@/lib/operations/failures/count-failures';
+import { countDeliveries } from '@/lib/operations/deliveries/count-deliveries';
 import { getQueueStatus, MAX_COUNTED } from '@/lib/operations/stats/queue-status';
 
 /** Node's own metrics watch the event loop, so they start only with the first scrape. */
@@ -14,7 +14,7 @@ const nodeMetrics = once('nodeMetrics', () => {
 
 export async function answerMetrics(actor: Actor) {
   const queue = await getQueueStatus(actor);
-  const failures = await countFailures(actor);
+  const failures = await countDeliveries(actor, { unresolved: true, statuses: ['failed'] });
   const { accepted, delivered, failedAttempts, exhausted, inFlight } = counters();
   const ranAt = Math.max(Number(queue.workerRanAt), Number(queue.cronRanAt));
 

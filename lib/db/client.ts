@@ -25,11 +25,32 @@ export async function query<Row = Record<string, unknown>>({ text, values }: Sql
   return (await (current()?.connection ?? pool()).query(text, values)).rows;
 }
 
+// A connection whose other end has vanished would otherwise hold up a shared batch for many minutes.
+const timed = ({ text, values }: Sql) => ({ text, values, query_timeout: config().DATABASE_URL ? 25_000 : undefined });
+
+/** A frozen process must not keep its locks for longer than its leases. */
+const IDLE_LIMIT = sql`set local idle_in_transaction_session_timeout = '20s'`;
+
 /** Plain SQL in a commit of its own. For shared batches, which must not join the transaction of one caller. */
-export async function queryAlone<Row = Record<string, unknown>>({ text, values }: Sql): Promise<Row[]> {
-  // A connection whose other end has vanished would otherwise hold up a shared batch for many minutes.
-  const statement = { text, values, query_timeout: config().DATABASE_URL ? 25_000 : undefined };
-  return (await pool().query(statement)).rows;
+export async function queryAlone<Row = Record<string, unknown>>(statement: Sql): Promise<Row[]> {
+  return (await pool().query(timed(statement))).rows;
+}
+
+/** `queryAlone` for a statement that must go by its indexes, however empty the statistics say that a table is. */
+export async function queryByIndex<Row = Record<string, unknown>>(statement: Sql): Promise<Row[]> {
+  const connection = await pool().connect();
+  try {
+    const limit = config().DATABASE_URL ? IDLE_LIMIT : Prisma.empty;
+    await connection.query(timed(sql`begin; set local enable_seqscan = off; set local jit = off; ${limit}`));
+    const { rows } = await connection.query(timed(statement));
+    await connection.query(timed(sql`commit`));
+    connection.release();
+    return rows;
+  } catch (error) {
+    // Closing the connection rolls back.
+    connection.release(true);
+    throw error;
+  }
 }
 
 /** Runs `work` in one transaction, which every `db()`, `query()` and nested `transaction()` below it joins. */
@@ -41,8 +62,7 @@ export async function transaction<T>(work: () => Promise<T>): Promise<T> {
     await prisma().$transaction(
       async (client) => {
         inside.prisma = client;
-        // A frozen process must not keep its locks for longer than its leases.
-        if (config().DATABASE_URL) await query(sql`set local idle_in_transaction_session_timeout = '20s'`);
+        if (config().DATABASE_URL) await query(IDLE_LIMIT);
         return await work();
       },
       // At its own timeout Prisma would roll back while `work` goes on, whose plain SQL would then commit alone.

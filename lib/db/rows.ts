@@ -41,7 +41,7 @@ export function rowsOf<Row>(rows: Row[], types: { [Name in keyof Row]?: Type }) 
     const native = type in OIDS ? (type as keyof typeof OIDS) : undefined;
     values.push(binaryArray(native ? column : column.map(asText), native ?? 'text'));
     texts[texts.length - 1] += `${comma}unnest(`;
-    texts.push(`::${native ?? 'text'}[])::${type} as "${name}"`);
+    texts.push(`::${native ?? 'text'}[])::${type}${type === 'text' ? ' collate "C"' : ''} as "${name}"`);
   }
   return sql`${new Prisma.Sql(texts, values)})`;
 }

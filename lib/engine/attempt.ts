@@ -7,7 +7,7 @@ import { createClient } from '@/lib/outbound/client';
 import { noResponse } from '@/lib/outbound/exchange';
 import { MASK } from './credentials';
 import type { Job } from './job';
-import { signedRequest } from './request';
+import { headerLines, signedRequest } from './request';
 
 export interface Attempt {
   id: string;
@@ -34,11 +34,13 @@ function loggable(text: string, hidden: string[]) {
 function prepare({ endpoint, event, newestOnly }: Job) {
   const { url, headers, body } = signedRequest(endpoint, event, newestOnly);
   const { headers: stored, hidden } = endpoint.secrets();
-  Object.assign(headers, stored);
-  let shown = '';
-  for (const name in headers) shown += `${name}: ${Object.hasOwn(stored, name) ? MASK : headers[name]}\n`;
+  const lines = headerLines(headers);
+  for (const [name, value] of stored) {
+    headers.push(name, value);
+    lines.push(`${name}: ${MASK}`);
+  }
   const outcome = client().post({ url, headers, body, timeoutMs: endpoint.timeoutMs });
-  return { url, requestHeaders: shown.slice(0, -1), hidden, outcome };
+  return { url, requestHeaders: lines.join('\n'), hidden, outcome };
 }
 
 /** Signs and sends one request, be it scheduled, a resend or a test. It never throws and stores nothing. */

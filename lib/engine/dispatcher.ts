@@ -2,21 +2,18 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { log } from '@/lib/log';
 import { once } from '@/lib/once';
 import { Alarms } from './alarms';
-import { claimAtGate } from './gate';
+import { claimAtGates } from './gate';
 import type { Job } from './job';
 import { Pressure, WINDOW_MS } from './pressure';
 import { Sender } from './sender';
 import { cachedSettings, type EndpointSettings, forgetSettings, loadSettings } from './settings';
-import { failHeldBack, skipEvent, skipWaiting } from './skip';
+import { failHeldBack, skipEvent } from './skip';
 import { type Ask, type Claimed, claimRows } from './sql/claim-rows';
+import { HORIZON_MS } from './sql/due-heads';
 import { findWaiting } from './sql/find-waiting';
 
 /** Rows per claim, shared among the endpoints that wait. */
 const CLAIM_SIZE = 1000;
-/** Gated claims and skips each hold a connection, so only a few run beside the plain claim. */
-const MAX_SIDE_TASKS = 3;
-/** Later work gets no timer: a poll will find it in time. */
-const ALARM_HORIZON_MS = 5000;
 const HELD_LINE_REST_MS = 1500;
 
 type Target = { id: string; subscriber: { id: string } };
@@ -33,7 +30,6 @@ class Dispatcher {
   /** The endpoints whose latest claim reached a recovery, and so found nothing more pressing. */
   private readonly recovering = new Set<string>();
   private readonly pressure = new Pressure();
-  private readonly sideTasks = new Set<string>();
   private readonly alarms = new Alarms();
   private readonly throttled = new Alarms();
   /** Ordered endpoints whose line was found held. The rows behind the holder look due to every poll. */
@@ -42,6 +38,7 @@ class Dispatcher {
   private openUntil = 0;
   private readonly openers = new Set<{ until: number }>();
   private running = false;
+  private atGates = false;
   private kicked = false;
   private reserved = 0;
 
@@ -64,7 +61,7 @@ class Dispatcher {
 
   /** Resolves when all that was due has been sent and recorded or, once it may no longer claim, all that was claimed. */
   async idle(giveUpAt = Infinity) {
-    const busy = () => this.running || this.reserved > 0 || this.sideTasks.size > 0 || this.sender.busy;
+    const busy = () => this.running || this.reserved > 0 || this.atGates || this.sender.busy;
     while ((busy() || (this.claiming && this.throttled.size + this.waiting.size > 0)) && Date.now() < giveUpAt)
       await sleep(10);
   }
@@ -74,8 +71,8 @@ class Dispatcher {
     return this.pressure.left() !== Infinity;
   }
 
-  recordingKeepsUp() {
-    return this.sender.recordingKeepsUp();
+  keepsUp() {
+    return this.sender.keepsUp();
   }
 
   /** Takes room for a hand-over, if this process runs a worker and has it. `send` or `unreserve` must follow. */
@@ -100,7 +97,7 @@ class Dispatcher {
 
   wakeAt(endpoint: Target, at: number) {
     const inMs = at - Date.now();
-    if (inMs > ALARM_HORIZON_MS || !this.claiming || this.throttled.has(endpoint.id)) return;
+    if (inMs > HORIZON_MS || !this.claiming || this.throttled.has(endpoint.id)) return;
     if (inMs > 0) return this.alarms.set(endpoint.id, at, () => this.wakeAt(endpoint, 0));
     this.waiting.set(endpoint.id, endpoint.subscriber.id);
     this.kick();
@@ -108,7 +105,7 @@ class Dispatcher {
 
   /** Finds every endpoint with due work. This alone is enough; the other wake-ups only make it quicker. */
   async poll() {
-    for (const { endpointId, subscriberId, version, inMs } of await findWaiting(ALARM_HORIZON_MS)) {
+    for (const { endpointId, subscriberId, version, inMs } of await findWaiting()) {
       if (cachedSettings(subscriberId)?.version !== version) forgetSettings(subscriberId);
       if (this.openUntil === Infinity && this.heldLines.has(endpointId)) continue;
       this.wakeAt({ id: endpointId, subscriber: { id: subscriberId } }, inMs && Date.now() + inMs + 2);
@@ -155,6 +152,7 @@ class Dispatcher {
     await Promise.all(unknown.map(loadSettings));
 
     const asks: Ask[] = [];
+    const gated = new Map<string, EndpointSettings>();
     const each = Math.max(8, Math.ceil(CLAIM_SIZE / this.waiting.size));
     let asked = 0;
     for (const [id, subscriberId] of this.waiting) {
@@ -164,12 +162,13 @@ class Dispatcher {
         break;
       }
       const endpoint = subscriber?.endpoints.get(id);
-      if (!endpoint || endpoint.disabled) {
-        this.aside(id, async () => (await skipWaiting(id)) && this.waiting.set(id, subscriberId));
-      } else if (endpoint.paused) {
+      if (!endpoint || endpoint.disabled || endpoint.paused || this.sender.holdsLine(endpoint)) {
         this.waiting.delete(id);
       } else if (endpoint.gated) {
-        if (this.room.requestsFor(endpoint) > 0) this.aside(id, () => this.claimGated(endpoint));
+        // Endpoints that share a subscriber's tokens take turns.
+        const turn = subscriber!.throttleRate ? subscriberId : id;
+        if (gated.size < CLAIM_SIZE && !gated.has(turn) && this.room.requestsFor(endpoint) > 0)
+          gated.set(turn, endpoint);
       } else if (this.room.requestsFor(endpoint) > 0) {
         const yields = this.recovering.has(id) || this.room.isFailing(id);
         if (yields && this.pressure.left() <= 0) {
@@ -184,6 +183,7 @@ class Dispatcher {
         asks.push(ask);
       }
     }
+    if (gated.size > 0 && !this.atGates) void this.besideRounds(this.claimGated([...gated.values()], each));
     if (asks.length > 0) await this.claim(asks, () => claimRows(asks, this.room.bytesLeft()));
   }
 
@@ -211,24 +211,26 @@ class Dispatcher {
     return claimed;
   }
 
-  private async claimGated(endpoint: EndpointSettings) {
-    const ask = this.ask(endpoint, endpoint.ordered ? 1 : CLAIM_SIZE);
-    const { throttledForMs, lineHeld } = await this.claim([ask], () => claimAtGate(ask, this.room.bytesLeft()));
-    if (lineHeld) this.heldLines.set(endpoint.id, Date.now() + HELD_LINE_REST_MS, () => {});
-    if (throttledForMs) this.throttled.set(endpoint.id, Date.now() + throttledForMs, () => this.wakeAt(endpoint, 0));
+  private async claimGated(endpoints: EndpointSettings[], each: number) {
+    const asks: Ask[] = [];
+    for (const endpoint of endpoints) {
+      if (this.room.requestsFor(endpoint) <= 0) continue;
+      this.waiting.delete(endpoint.id);
+      asks.push(this.ask(endpoint, endpoint.ordered ? 1 : each));
+    }
+    const { throttled, heldLines } = await this.claim(asks, () => claimAtGates(asks, this.room.bytesLeft()));
+    for (const id of heldLines) this.heldLines.set(id, Date.now() + HELD_LINE_REST_MS, () => {});
+    for (const { endpoint, forMs } of throttled) {
+      this.throttled.set(endpoint.id, Date.now() + forMs, () => this.wakeAt(endpoint, 0));
+    }
   }
 
-  /** Runs one endpoint's task beside the rounds. If it cannot start now, the endpoint keeps waiting. */
-  private aside(endpointId: string, task: () => Promise<unknown>) {
-    if (this.sideTasks.has(endpointId) || this.sideTasks.size >= MAX_SIDE_TASKS) return;
-    this.waiting.delete(endpointId);
-    this.sideTasks.add(endpointId);
-    void task()
-      .catch((err) => log().warn({ err, endpointId }, 'Deliveries could not be claimed'))
-      .then(() => {
-        this.sideTasks.delete(endpointId);
-        this.kick();
-      });
+  /** The claim at the gates is a transaction of several statements, so the rounds do not wait for it. */
+  private async besideRounds(claim: Promise<void>) {
+    this.atGates = true;
+    await claim.catch((err) => log().warn({ err }, 'Deliveries could not be claimed'));
+    this.atGates = false;
+    this.kick();
   }
 }
 

@@ -37,7 +37,7 @@ export interface Owner {
 interface Secrets {
   sign: Signer;
   /** The custom headers and Basic auth. */
-  headers: Record<string, string>;
+  headers: [name: string, value: string][];
   /** What to mask in a response, since receivers often echo their request. */
   hidden: string[];
 }
@@ -71,7 +71,7 @@ function openSecrets(row: EndpointRow): Secrets {
   const scheme = row.signatureScheme as SignatureScheme;
   return {
     sign: createSigner({ scheme, custom: row.customSignature as CustomSignature | null, endpointId: row.id, secrets }),
-    headers,
+    headers: Object.entries(headers),
     hidden: [...new Set(hidden)].filter((value) => value.length >= SHORTEST_HIDDEN),
   };
 }

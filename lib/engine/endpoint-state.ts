@@ -5,9 +5,7 @@ import { settingsChanged } from './settings';
 import { skipWaiting } from './skip';
 import type { ResultRow } from './sql/record-results';
 
-export { skipWaiting };
-
-/** The first page of waiting deliveries is skipped here; the claim does the rest. */
+/** The first page of waiting deliveries is skipped here; a job does the rest. */
 export async function disableEndpoint(id: string) {
   const data = { disabledReason: 'manual', disabledAt: new Date() } as const;
   await db().endpoint.updateMany({ where: { id, disabledReason: null }, data });

@@ -9,7 +9,7 @@ import { counters } from './counters';
 import { disableAutomatically } from './endpoint-state';
 import type { Job } from './job';
 import { retryWait } from './retry';
-import { type HealthRow, type Outcome, recordResults, type ResultRow } from './sql/record-results';
+import { type HealthRow, loggedAmong, type Outcome, recordResults, type ResultRow } from './sql/record-results';
 import { wakeJob } from './wake';
 
 /** Holds no payload, so that results which wait for the database take little memory. */
@@ -90,30 +90,40 @@ async function recordTogether(results: Result[]) {
   for (const { row, goneUrl } of doomed.values()) {
     await disableAutomatically(row, goneUrl).catch((err) => log().warn({ err }, 'An endpoint could not be disabled'));
   }
+}
+
+/** When only the answer to a commit was lost, its results come again, among new ones. */
+async function recordOnce(groups: Result[][]) {
+  const results = groups.flat();
+  await recordTogether(results).catch(async (error) => {
+    if (!isUniqueViolation(error)) throw error;
+    const logged = await loggedAmong(results.map(({ row }) => row));
+    await recordTogether(results.filter(({ row }) => !logged.has(row.id)));
+  });
   return [];
 }
 
 const options = {
-  run: recordTogether,
-  weigh: ({ row }: Result) => (1000 + row.response.length) / 1e6,
+  run: recordOnce,
+  weigh: (group: Result[]) => group.reduce((sum, { row }) => sum + (1000 + row.response.length) / 1e6, 0),
   splitOn: (error: unknown) => !isUnavailable(error),
 };
 
 // Nobody waits for most results, and a large batch costs far less per row.
-const recordSoon = batcher<Result, void>({ ...options, gatherMs: 100 });
-export const recordNow = batcher<Result, void>(options);
+const recordSoon = batcher<Result[], void>({ ...options, gatherMs: 100 });
+export const recordNow = batcher<Result[], void>(options);
 
 const MAX_FAULTS = 10;
 
 /** Outlasts any outage of the database, because giving up would send the delivery again. */
-export async function record(result: Result, urgent: boolean) {
+export async function record(results: Result[], urgent: boolean): Promise<unknown> {
   for (let faults = 0; faults < MAX_FAULTS; await sleep(500)) {
     try {
-      return await (urgent ? recordNow : recordSoon)(result);
+      return await (urgent ? recordNow : recordSoon)(results);
     } catch (err) {
-      // The attempt is there already: an earlier commit went through, and only its answer was lost.
-      if (isUniqueViolation(err)) return;
       if (isUnavailable(err)) continue;
+      if (results.length > 1) return Promise.all(results.map((result) => record([result], urgent)));
+      const result = results[0]!;
       log().error({ err, attemptId: result.row.id }, 'An attempt could not be recorded');
       if (++faults > 1) result.row = { ...result.row, response: '', detail: undefined };
     }

@@ -21,7 +21,13 @@ export function signedRequest(endpoint: EndpointSettings, event: Sendable, newes
     now: Date.now(),
     newestOnly,
   });
-  headers['content-type'] = type;
-  headers['user-agent'] = USER_AGENT;
+  headers.push('content-type', type, 'user-agent', USER_AGENT);
   return { url, headers, body };
+}
+
+/** Each header as `name: value`. */
+export function headerLines(headers: string[]) {
+  const lines: string[] = [];
+  for (let at = 0; at < headers.length; at += 2) lines.push(`${headers[at]}: ${headers[at + 1]}`);
+  return lines;
 }

@@ -14,7 +14,7 @@ interface Manual extends DeliveryKey {
 }
 
 /** One manual attempt, made inline whether or not a worker runs. It passes no pause, throttle or line. */
-async function sendNow({ subscriberId, endpointId, eventId, newestOnly }: Manual) {
+export async function sendNow({ subscriberId, endpointId, eventId, newestOnly }: Manual) {
   const event = await db().event.findFirst({ where: { id: eventId, subscriberId } });
   const endpoint = (await currentSettings(subscriberId)).endpoints.get(endpointId);
   if (!event) throw notFound('Event');
@@ -22,11 +22,9 @@ async function sendNow({ subscriberId, endpointId, eventId, newestOnly }: Manual
   if (!event.payload) throw new HookwellError('conflict', 'This event’s payload was expunged, so it cannot be sent.');
   const job = { endpoint, event: { ...event, payload: event.payload }, test: event.test, newestOnly };
   const made = await attempt(job);
-  await recordNow(resultOf(job, made));
+  await recordNow([resultOf(job, made)]);
   return made;
 }
-
-export { sendNow as resendNow, sendNow as sendTestNow };
 
 /** An event that is queued for nobody. */
 export function storeTestEvent(event: { subscriberId: string; eventType: string; payload: string }) {

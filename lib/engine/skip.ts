@@ -4,6 +4,8 @@ import type { EndpointSettings } from './settings';
 import { END_PAGE, endRows, waitingPage } from './sql/end-rows';
 import { wakeJob } from './wake';
 
+const STOPPED_PER_RUN = 20;
+
 /** Skips a page of a disabled or deleted endpoint's waiting deliveries. Says whether more may be left. */
 export async function skipWaiting(endpointId: string) {
   const [endpoint] = await query<{ deleted: boolean }>(sql`
@@ -14,6 +16,18 @@ export async function skipWaiting(endpointId: string) {
   const reason = endpoint?.deleted === false ? 'disabled' : 'deleted';
   const page = waitingPage(endpointId, reason === 'disabled' ? disabled : sql`true`);
   return (await endRows(page, { status: 'skipped', reason })) === END_PAGE;
+}
+
+/** Skips what disabling or deleting left: later pages, and the retries of requests that were under way. */
+export async function skipStopped() {
+  // Lateral, since the planner might read the whole queue for a join.
+  const stopped = await query<{ id: string }>(sql`
+    select id from hookwell.endpoint e, lateral (
+      select from hookwell.queue where endpoint_id = any(array[e.id]) and lease is null order by endpoint_id limit 1) q
+    where disabled_reason is not null or deleted_at is not null limit ${STOPPED_PER_RUN}`);
+  let more = stopped.length === STOPPED_PER_RUN;
+  for (const { id } of stopped) if (await skipWaiting(id)) more = true;
+  return more;
 }
 
 /** Skips an event's pending deliveries, or only the one to `endpointId`. A request under way is not recalled. */

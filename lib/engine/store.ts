@@ -79,12 +79,12 @@ function passOn({ event, endpoints }: Plan, routes: Route[], stored: boolean, le
  * Sending only then fills the time in which this process would wait for that commit.
  */
 async function afterNextBatch(work: () => void) {
-  for (let turn = 0; turn < 4; turn++) await nextTurn();
+  for (let turn = 0; turn < 3; turn++) await nextTurn();
   work();
 }
 
 async function storeTogether(groups: Plan[][]) {
-  await dispatcher().recordingKeepsUp();
+  await dispatcher().keepsUp();
   const plans = withoutRepeats(groups.flat());
   const routes = plans.map(({ event, endpoints }) => endpoints.map((endpoint) => route(event, endpoint)));
   const lease = { token: newLeaseToken(), step: 0, catchingUp: false, recoveryId: null };

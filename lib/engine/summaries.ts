@@ -1,12 +1,13 @@
 import { query, sql } from '@/lib/db/client';
+import { oneAtATime } from '@/lib/db/one-at-a-time';
 
-// One process at a time, since both statements rewrite rows that all share.
-const alone = (name: string) => sql`(select pg_try_advisory_xact_lock(hashtext(${`hookwell ${name}`})))`;
+// One process at a time does each of these, since they rewrite rows that all share.
 
 /** Moves what recording has appended into the rows that charts read: by minute and hour, per endpoint and in all. */
 export async function foldTallies() {
+  // Pages call this. It only adds, so it can take its lock within the statement.
   await query(sql`
-    with taken as (delete from hookwell.attempt_tally where ${alone('tallies')} returning *),
+    with taken as (delete from hookwell.attempt_tally where (select pg_try_advisory_xact_lock(hashtext('hookwell tallies'))) returning *),
     merged as (
       select endpoint_id, subscriber_id, starts_at, band, sum(succeeded) as succeeded, sum(failed) as failed,
         sum(duration_ms) as duration_ms
@@ -23,15 +24,37 @@ export async function foldTallies() {
       failed = s.failed + excluded.failed, duration_ms = s.duration_ms + excluded.duration_ms`);
 }
 
+/** A count that reaches zero, as under retention, leaves no row. */
+export const foldDeliveryTallies = () =>
+  oneAtATime('delivery counts', () =>
+    query(sql`
+    with taken as (delete from hookwell.delivery_tally returning *),
+    totals as (
+      select endpoint_id, period_id, subscriber_id, sum(count) + coalesce((
+        select count from hookwell.delivery_count where endpoint_id = t.endpoint_id and period_id = t.period_id), 0) as count
+      from taken t group by 1, 2, 3
+    ),
+    emptied as (
+      delete from hookwell.delivery_count c using totals t
+      where t.count = 0 and c.endpoint_id = t.endpoint_id and c.period_id = t.period_id
+    )
+    insert into hookwell.delivery_count (endpoint_id, period_id, subscriber_id, count)
+    select * from totals where count <> 0
+    on conflict (endpoint_id, period_id) do update set count = excluded.count`),
+  );
+
+/** The endpoints whose rows in `failure_count` have to be summed before they mean anything. */
+export const UNMERGED_ENDPOINTS = sql`select distinct endpoint_id from hookwell.failure_count where not merged`;
+
 /** Merges each failure group's appended changes into one row, and drops the groups that are empty. */
-export async function mergeFailureCounts() {
-  await query(sql`
+export const mergeFailureCounts = () =>
+  oneAtATime('failure counts', () =>
+    query(sql`
     with taken as (
-      delete from hookwell.failure_count where ${alone('failure counts')} and id = any(array(
-        select unnest(array_agg(id)) from hookwell.failure_count group by endpoint_id, status, cause having count(*) > 1))
+      delete from hookwell.failure_count where endpoint_id in (${UNMERGED_ENDPOINTS})
       returning *
     )
-    insert into hookwell.failure_count (subscriber_id, endpoint_id, status, cause, count, first_at, last_at)
-    select subscriber_id, endpoint_id, status, cause, sum(count), min(first_at), max(last_at)
-    from taken group by 1, 2, 3, 4 having sum(count) <> 0`);
-}
+    insert into hookwell.failure_count (subscriber_id, endpoint_id, status, cause, count, last_at, merged)
+    select subscriber_id, endpoint_id, status, cause, sum(count), max(last_at), true
+    from taken group by 1, 2, 3, 4 having sum(count) <> 0`),
+  );

@@ -8,8 +8,8 @@ export type { Outcome };
 
 export type ClientOptions = DialOptions & DnsOptions & { maxIdleSockets?: number };
 
-/** Credentials in `url` are not sent: pass them as an `authorization` header. */
-export type OutboundRequest = { url: string; headers: Record<string, string>; body: Uint8Array; timeoutMs: number };
+/** `headers` holds names and values in turn. Credentials in `url` are not sent: pass them as `authorization`. */
+export type OutboundRequest = { url: string; headers: string[]; body: Uint8Array; timeoutMs: number };
 
 export type Client = {
   /** Never rejects: each failure is an outcome with a cause. */

@@ -41,8 +41,11 @@ export interface RequestToSign {
   newestOnly?: boolean;
 }
 
-/** Gives lower-case headers and the URL to request. A scheme that signs the URL drops any credentials from it. */
-export type Signer = (request: RequestToSign) => { url: string; headers: Record<string, string> };
+/**
+ * Gives the URL to request, and lower-case header names and their values in turn, as in Node's `rawHeaders`.
+ * A scheme that signs the URL drops any credentials from it.
+ */
+export type Signer = (request: RequestToSign) => { url: string; headers: string[] };
 
 type HeaderSigner = (request: RequestToSign, fields: Fields, body: Uint8Array) => string;
 
@@ -58,12 +61,30 @@ export function signingSecrets<Secret extends Pick<SigningSecret, 'expiresAt'>>(
   return several ? live : live.slice(-1);
 }
 
+function compile(scheme: Scheme) {
+  const [start, end] = scheme.value.split('{signature}') as [string, string];
+  return {
+    header: scheme.header.toLowerCase(),
+    signsUrl: usesUrl(scheme) || Object.values(scheme.headers ?? {}).some((value) => value.includes('{url}')),
+    plainHeaders: Object.entries({ ...COMMON_HEADERS, ...scheme.headers }).map(([name, template]) => ({
+      name: name.toLowerCase(),
+      fill: compileTemplate(template),
+    })),
+    compose: compileMessage(scheme),
+    before: compileTemplate(start),
+    between: scheme.separator ? scheme.separator + start.split(scheme.separator).at(-1) : '',
+    after: compileTemplate(end),
+  };
+}
+
+const compiled = new WeakMap<Scheme, ReturnType<typeof compile>>();
+
+/** Shared by all endpoints with this scheme. */
+const templatesOf = (scheme: Scheme) => compiled.get(scheme) ?? compiled.set(scheme, compile(scheme)).get(scheme)!;
+
 function hmacSigner(scheme: Scheme, secrets: SigningSecret[], toKey: (secret: string) => Buffer): HeaderSigner {
   const keys = secrets.map(({ secret, expiresAt }) => ({ key: toKey(secret.trim()), expiresAt }));
-  const compose = compileMessage(scheme);
-  const [start, end] = scheme.value.split('{signature}') as [string, string];
-  const [before, after] = [compileTemplate(start), compileTemplate(end)];
-  const between = scheme.separator ? scheme.separator + start.split(scheme.separator).at(-1) : '';
+  const { compose, before, between, after } = templatesOf(scheme);
   return (request, fields, body) => {
     const message = compose(fields, body);
     const signatures = signingSecrets(keys, scheme, request).map(({ key }) => hmac(scheme, key, message));
@@ -77,7 +98,7 @@ function ed25519Signer(scheme: Scheme, secrets: SigningSecret[], endpointId: str
     const key = privateKey(secret.trim());
     return key ? [{ key, expiresAt }] : [];
   });
-  const compose = compileMessage(scheme);
+  const { compose } = templatesOf(scheme);
   return (request, fields, body) => {
     const message = compose(fields, body);
     const [v1a, v2a] = [v1aContent(message), v2aContent(endpointId, message)];
@@ -92,11 +113,7 @@ const NO_BYTES = new Uint8Array();
 /** Does all decoding and template parsing now, so keep the signer for as long as the endpoint is unchanged. */
 export function createSigner({ scheme: name, custom, endpointId, secrets }: SignerOptions): Signer {
   const scheme = resolveScheme(name, custom);
-  const header = scheme.header.toLowerCase();
-  const signsUrl = usesUrl(scheme) || Object.values(scheme.headers ?? {}).some((value) => value.includes('{url}'));
-  const plainHeaders = Object.entries({ ...COMMON_HEADERS, ...scheme.headers }).map(
-    ([name, template]) => [name.toLowerCase(), compileTemplate(template)] as const,
-  );
+  const { header, signsUrl, plainHeaders } = templatesOf(scheme);
   const hmacSecrets = secrets.filter(({ secret }) => !privateKey(secret.trim()));
   const signOwn =
     scheme.key === 'ed25519'
@@ -114,13 +131,13 @@ export function createSigner({ scheme: name, custom, endpointId, secrets }: Sign
     const timestamp = String(Math.floor(request.now / 1000));
     const { id, eventType, eventId } = request;
     const fields = { id, timestamp, timestampMs: `${timestamp}000`, eventType, eventId: eventId ?? '', url };
-    const headers: Record<string, string> = {};
-    for (const [name, fill] of plainHeaders) {
+    const headers: string[] = [];
+    for (const { name, fill } of plainHeaders) {
       const value = fill(fields);
-      if (value) headers[name] = value;
+      if (value) headers.push(name, value);
     }
-    headers[header] = signOwn(request, fields, body);
-    if (signCompanion) headers[SCHEMES.standard.header] = signCompanion(request, fields, request.body);
+    headers.push(header, signOwn(request, fields, body));
+    if (signCompanion) headers.push(SCHEMES.standard.header, signCompanion(request, fields, request.body));
     return { url, headers };
   };
 }

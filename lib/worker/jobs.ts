@@ -2,7 +2,8 @@ import { pruneAccess } from '@/lib/access/prune';
 import { catchUp } from '@/lib/engine/catch-up';
 import { dispatcher } from '@/lib/engine/dispatcher';
 import { releaseLapsedLeases } from '@/lib/engine/leases';
-import { foldTallies, mergeFailureCounts } from '@/lib/engine/summaries';
+import { skipStopped } from '@/lib/engine/skip';
+import { foldDeliveryTallies, foldTallies, mergeFailureCounts } from '@/lib/engine/summaries';
 import { sendDueMail } from '@/lib/mail/send-due-mail';
 import { publishNotices } from '@/lib/operations/alerts/publish-notices';
 import { sendAlerts } from '@/lib/operations/alerts/send-alerts';
@@ -15,10 +16,12 @@ import { deleteOldRows } from '@/lib/operations/retention/delete-old-rows';
 import { eraseSubscribers } from '@/lib/operations/retention/erase-subscribers';
 import { sweepEvents } from '@/lib/operations/retention/sweep-events';
 import type { Job } from './job';
+import { refreshStatistics } from './statistics';
 import { vacuum } from './vacuum';
 
 /** In the order in which one job's results feed the next. */
 export const JOBS: Job[] = [
+  { name: 'statistics', everyMs: 1000, run: refreshStatistics },
   { name: 'leases', everyMs: 1000, run: releaseLapsedLeases },
   { name: 'inbox', everyMs: 250, run: publishInbox },
   { name: 'recoveries', everyMs: 1000, run: async () => (await advanceRecoveries()) && !dispatcher().pressed },
@@ -26,8 +29,10 @@ export const JOBS: Job[] = [
   { name: 'warnings', everyMs: 10_000, run: warnEarly },
   { name: 'operational-webhooks', everyMs: 1000, run: publishNotices },
   { name: 'deliveries', everyMs: 250, run: () => dispatcher().poll() },
+  { name: 'stopped', everyMs: 1000, run: skipStopped },
   { name: 'held-back', everyMs: 5000, run: () => dispatcher().failHeldBack() },
   { name: 'tallies', everyMs: 2000, run: foldTallies },
+  { name: 'delivery-counts', everyMs: 10_000, run: foldDeliveryTallies },
   { name: 'failure-counts', everyMs: 5000, run: mergeFailureCounts },
   { name: 'alerts', everyMs: 2000, run: sendAlerts },
   { name: 'digest', everyMs: 60_000, run: sendDigest },

@@ -18,6 +18,7 @@ export async function vacuum() {
     last.queue = rows;
     // Truncating would lock out publishers.
     await query(sql`
-      vacuum (skip_locked, truncate false) hookwell.queue, hookwell.attempt_tally, hookwell.failure_count, hookwell.gate`);
+      vacuum (skip_locked, truncate false) hookwell.queue, hookwell.attempt_tally, hookwell.delivery_tally,
+        hookwell.failure_count, hookwell.gate`);
   }
 }

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import http from 'node:http';
 import { afterAll, expect, test } from 'vitest';
 import { startHookwell } from '../support/hookwell';
@@ -80,6 +81,31 @@ test('an endless chunked body is refused while it is still being sent', async ()
   expect((await post(app, message(1))).status).toBe(202);
   expect((await answered).statusCode).toBe(413);
   request.destroy();
+});
+
+test('every spelling of the path is the same publish', async () => {
+  const { app } = await scene(hookwell, 200, {}, { uid: 'spelled' });
+  const answers = [];
+  for (const path of ['spelled/msg', 'spelled/msg/', '%73pelled/msg', 'spelled/msg?with_content=true']) {
+    const { status, text, headers } = await hookwell.api('POST', `/app/${path}`, message(1), {
+      'idempotency-key': 'same',
+    });
+    answers.push([status, text, headers.get('content-type'), headers.get('x-request-id').slice(0, 4)]);
+  }
+  expect(answers).toEqual(range(4).map(() => [202, answers[0][1], 'application/json', 'req_']));
+  expect(await eventsOf(app)).toHaveLength(1);
+});
+
+test.each(['msg', 'msg/'])('large bodies that break off at batch/%s keep no later one waiting', async (path) => {
+  const { app } = await scene(hookwell);
+  const headers = { authorization: `Bearer ${hookwell.apiKey}`, 'content-length': 16e6, expect: '100-continue' };
+  const requests = range(5).map(() =>
+    http.request(`${hookwell.url}/api/v1/batch/${path}`, { method: 'POST', headers }).on('error', () => {}),
+  );
+  await Promise.all(requests.map((request) => once(request, 'continue')));
+  for (const request of requests) request.destroy();
+  expect((await post(app, message(`"${'x'.repeat(1e6)}"`))).status).toBe(202);
+  expect(hookwell.output()).not.toContain('An API call failed');
 });
 
 test('an endpoint added or changed through another process counts from the next publish', async () => {

@@ -90,6 +90,29 @@ test('an ordered endpoint gets one event at a time, in order, across processes, 
   expect(overlaps).toBe(0);
 });
 
+test('endpoints that are claimed together each keep their own order, and a held line stops no other', async () => {
+  const { publishMany, addEndpoint, call, app, ...held } = await scene(
+    hookwell,
+    500,
+    { ordered: true, retrySchedule: '1h' },
+    { paused: true },
+  );
+  const ordered = await Promise.all(
+    [{}, {}, {}, { throttleRate: 200 }].map((fields) => addEndpoint(200, { ordered: true, ...fields })),
+  );
+  const throttled = await addEndpoint(200, { throttleRate: 200 });
+  await publishMany(20);
+  await call('PATCH', `/app/${app}`, { paused: false });
+  await publishMany(20, 20, other);
+  for (const { settled, arrived } of ordered) {
+    await settled('delivered', 40);
+    expect(arrived()).toEqual(range(40));
+  }
+  await throttled.settled('delivered', 40);
+  expect(throttled.arrived().sort((a, b) => a - b)).toEqual(range(40));
+  expect(held.arrived()).toEqual([0]);
+});
+
 test('a failing delivery holds the line until it is exhausted, and a recovery joins the back', async () => {
   const { id, path, call, patch, publish, receiver, settled, arrived } = await scene(
     hookwell,

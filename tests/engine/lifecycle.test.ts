@@ -29,6 +29,16 @@ test('deleting an endpoint with 2,500 pending, while publishing, sends nothing n
   expect([rows.length, reasons(rows), receiver.requests.length]).toEqual([expected, ['deleted'], 0]);
 });
 
+test('a request that fails after its endpoint is disabled is skipped long before its retry', async () => {
+  let answer;
+  const { publish, patch, settled, receiver } = await scene(hookwell, () => new Promise((given) => (answer = given)));
+  await publish();
+  await receiver.waitFor(1);
+  await patch({ disabled: true });
+  answer(500);
+  expect(await settled('skipped')).toMatchObject([{ skip_reason: 'disabled', attempt_count: 1 }]);
+});
+
 test('a 410 disables the endpoint, unless its URL has changed since', async () => {
   const gone = await scene(hookwell, 410);
   await gone.publish();

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { query, sql, transaction } from '@/lib/db/client';
 import { pool } from '@/lib/db/pool';
 import { timeOfId } from '@/lib/ids';
 import { listAudit, listAuditActions } from '@/lib/operations/audit/list-audit';
@@ -151,9 +152,38 @@ describe('failures', () => {
 
   test('are grouped by cause across subscribers', async () => {
     expect((await listFailures(support, { groupBy: 'cause' })).data).toMatchObject([
-      { cause: 'server_error', pending: 2, failed: 4, subscribers: 2, endpoints: 2 },
-      { cause: null, skipped: 2 },
+      {
+        cause: 'server_error',
+        pending: 2,
+        failed: 4,
+        subscribers: 2,
+        endpoints: 2,
+        firstAt: timeOfId(acmeEvents[0].id),
+        sample: { response: 'answer of /500/crm' },
+      },
+      { cause: null, skipped: 2, sample: null },
     ]);
+    const { iterator } = await listFailures(support, { groupBy: 'cause', limit: 1 });
+    expect((await listFailures(support, { groupBy: 'cause', iterator })).data).toMatchObject([{ key: 'skipped' }]);
+  });
+
+  test('read the same before and after their counts are merged', async () => {
+    const read = () =>
+      Promise.all([countFailures(support), listFailures(support), listFailures(support, { groupBy: 'cause' })]);
+    await until(
+      'the merge',
+      async () => !(await hookwell.sql('select from hookwell.failure_count where not merged')).length,
+    );
+    const merged = await read();
+    // The worker cannot merge what this transaction has not committed.
+    await transaction(async () => {
+      for (const at of [new Date(), null]) {
+        await query(sql`update hookwell.delivery set dismissed_at = ${at} where endpoint_id = ${broken.id}`);
+        if (at)
+          expect(await countFailures(support)).toMatchObject({ count: 4, failed: 0, endpoints: 2, subscribers: 1 });
+      }
+      expect(await read()).toEqual(merged);
+    });
   });
 
   test.each([

@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, describe, expect, test } from 'vitest';
 import { SYSTEM } from '@/lib/access/actor';
+import { foldDeliveryTallies } from '@/lib/engine/summaries';
 import { copyAsCurl } from '@/lib/operations/deliveries/copy-as-curl';
 import { countDeliveries } from '@/lib/operations/deliveries/count-deliveries';
 import { dismissDeliveries } from '@/lib/operations/deliveries/dismiss-deliveries';
@@ -14,6 +15,7 @@ import { resendDelivery } from '@/lib/operations/deliveries/resend-delivery';
 import { skipDelivery } from '@/lib/operations/deliveries/skip-delivery';
 import { cancelEvent } from '@/lib/operations/events/cancel-event';
 import { explainEvent } from '@/lib/operations/events/explain-event';
+import { countEndpointDeliveries } from '@/lib/operations/stats/endpoint-counts';
 import { startHookwell } from '../support/hookwell';
 import { openInProcess } from '../support/in-process';
 import { newLog } from '../support/log';
@@ -82,6 +84,76 @@ describe('paging', () => {
       }
     }
   });
+
+  test('pages a class of status codes, or a cause, across subscribers', async () => {
+    const events = [];
+    const logs = await Promise.all([302, 301, 399].map((status) => answering(status)));
+    for (const log of [...logs, ...logs]) events.unshift(await log.publish());
+    for (const log of logs) await log.reach('fail', 'fail');
+    for (const filter of [
+      { statusCodeClass: 300 },
+      { cause: 'redirect' },
+      { cause: 'redirect', statusCodeClass: 300 },
+    ]) {
+      for (const rows of await walk((iterator) => listDeliveries(SYSTEM, filter, { limit: 2, iterator }))) {
+        expect(rows.map((row) => row.eventId)).toEqual(events);
+      }
+    }
+    expect((await listDeliveries(SYSTEM, { cause: 'redirect', statusCodeClass: 500 })).data).toEqual([]);
+  });
+
+  test('merges several event types in order, each row once', async () => {
+    const log = await answering(200);
+    const published = [];
+    for (const eventType of 'abcabbacab') published.unshift({ eventType, id: await log.publish({ eventType }) });
+    await log.reach(...published.map(() => 'success'));
+    const expected = published.filter(({ eventType }) => eventType !== 'c').map(({ id }) => id);
+    const options = { eventTypes: ['b', 'a', 'b', 'unused'], limit: 2 };
+    for (const read of [
+      (iterator) => message.list(log.app, { ...options, iterator }),
+      (iterator) => messageAttempt.listAttemptedMessages(log.app, log.endpoint, { ...options, iterator }),
+    ]) {
+      for (const rows of await walk(read)) expect(rows.map(({ id }) => id)).toEqual(expected);
+    }
+    const attempted = async () =>
+      (await messageAttempt.listByEndpoint(log.app, log.endpoint, { eventTypes: ['a', 'b', 'invoice.paid'] })).data
+        .map(({ msgId }) => msgId)
+        .sort()
+        .reverse();
+    expect(await attempted()).toEqual(expected);
+    // With this many newer events, the attempts are found another way.
+    await log.storeFailures(1000, Date.now());
+    expect(await attempted()).toEqual(expected);
+  });
+});
+
+test('an endpoint’s counts are exact for any range, folded or not, and shrink with its log', async () => {
+  const log = await answering(200);
+  const times = [30, 20, 19.9, 1].map((hours) => Date.now() - hours * 3_600_000);
+  for (const [index, at] of times.entries()) await log.storeFailures(10 ** index, at);
+  const ref = { subscriber: log.app, endpoint: log.endpoint };
+  const ranges = [[], [times[1]], [times[1] + 1], [null, times[1]], [times[0] + 1, times[3] - 1], [times[2], times[2]]];
+  const counts = () =>
+    Promise.all(
+      ranges.map(async (range) => {
+        const [since, until] = range.map((at) => at && new Date(at));
+        return (await countEndpointDeliveries(SYSTEM, ref, { since, until })).delivered;
+      }),
+    );
+  const inLog = (statement) => hookwell.sql(`${statement} where endpoint_id = $1`, [log.endpoint]);
+  const fold = () =>
+    until('the fold', () =>
+      foldDeliveryTallies().then(async () => !(await inLog('select from hookwell.delivery_tally')).length),
+    );
+
+  await inLog(`update hookwell.delivery set status = 'delivered'`);
+  expect(await counts()).toEqual([1111, 1110, 1100, 11, 110, 100]);
+  await fold();
+  expect(await counts()).toEqual([1111, 1110, 1100, 11, 110, 100]);
+  await inLog('delete from hookwell.delivery');
+  expect(await counts()).toEqual([0, 0, 0, 0, 0, 0]);
+  await fold();
+  expect(await inLog('select from hookwell.delivery_count')).toEqual([]);
 });
 
 describe('the filter', () => {
@@ -109,6 +181,8 @@ describe('the filter', () => {
       [{ until: since }, [delivered]],
       [{ search: ' order-1 ' }, [delivered]],
       [{ search: 'vip' }, [failed]],
+      [{ tag: 'vip', cause: 'not_found' }, [failed]],
+      [{ tag: 'vip', cause: 'timeout' }, []],
       [{ search: pending }, [pending]],
       [{ channel: 'eu' }, [delivered]],
       [{ sending: true }, []],

@@ -7,7 +7,7 @@ test('sends the bytes, path, query and headers as given, over one kept socket', 
   const { post } = testClient();
   const body = new TextEncoder().encode('..{"note":"Grüße 🦊","fee":1.50}').subarray(2);
   for (let sent = 0; sent < 3; sent++) {
-    const outcome = await post(`${receiver.url}in?k=a%2Fb&k=2`, { body, headers: { 'webhook-id': 'one' } });
+    const outcome = await post(`${receiver.url}in?k=a%2Fb&k=2`, { body, headers: ['webhook-id', 'one'] });
     expect(outcome).toMatchObject({ statusCode: 200, cause: null, detail: null, body: Buffer.from('thanks') });
     expect(Number.isInteger(outcome.durationMs)).toBe(true);
   }
@@ -169,7 +169,7 @@ test('a request that cannot be sent is an outcome too', async () => {
   const receiver = await testReceiver();
   const { post } = testClient();
   expect(await post('nonsense')).toMatchObject({ cause: 'internal' });
-  expect(await post(receiver.url, { headers: { note: 'a\r\nb: c' } })).toMatchObject({ cause: 'internal' });
+  expect(await post(receiver.url, { headers: ['note', 'a\r\nb: c'] })).toMatchObject({ cause: 'internal' });
   expect(receiver.connections()).toBe(0);
 });
 

@@ -31,7 +31,7 @@ export function testClient(options = {}) {
   });
   onTestFinished(() => client.close());
   const post = (url, request = {}) =>
-    client.post({ url, headers: {}, body: Buffer.from('{}'), timeoutMs: 60_000, ...request });
+    client.post({ url, headers: [], body: Buffer.from('{}'), timeoutMs: 60_000, ...request });
   return { post, close: client.close };
 }
 

@@ -47,7 +47,7 @@ test('NODE_EXTRA_CA_CERTS is honoured', async () => {
   const contents = `
     import { createClient } from './lib/outbound/client';
     const client = createClient({ allowedSubnets: ['127.0.0.1/32'], allowHttp: false });
-    const { cause } = await client.post({ url: '${url}', headers: {}, body: Buffer.from('{}'), timeoutMs: 60000 });
+    const { cause } = await client.post({ url: '${url}', headers: [], body: Buffer.from('{}'), timeoutMs: 60000 });
     await client.close();
     console.log(cause);`;
   const { outputFiles } = await build({

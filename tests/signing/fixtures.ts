@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { SIGNATURE_SCHEMES } from '@/lib/signing/schemes';
 import { generateSecret, revealedKey } from '@/lib/signing/secrets';
 import { createSigner } from '@/lib/signing/sign';
@@ -36,9 +37,11 @@ export function signed({ scheme = 'standard', custom, secret = generateSecret(sc
   const endpoint = { scheme, custom, endpointId: 'ep_1', secrets: secrets ?? [{ secret, expiresAt: null }] };
   const defaults = { id: 'msg_1', eventType: 'invoice.paid', eventId: 'inv-7', form: false, now: NOW };
   const result = createSigner(endpoint)({ ...defaults, ...request, url, body: Buffer.from(body) });
+  const headers = Object.fromEntries(result.headers.flatMap((name, at, all) => (at % 2 ? [] : [[name, all[at + 1]]])));
+  expect(Object.keys(headers), 'no header is set twice').toHaveLength(result.headers.length / 2);
   return {
     endpoint: { ...endpoint, url },
-    request: { ...result, body },
+    request: { url: result.url, headers, body },
     options: { scheme, custom, secret: revealedKey(scheme, secret), now: () => request.now ?? NOW },
   };
 }

@@ -24,6 +24,12 @@ interface Row {
   recoveryId: string | null;
 }
 
+export interface Claimed {
+  jobs: Job[];
+  /** Events that were cancelled or expunged, and must be skipped. */
+  withdrawn: Pick<Row, 'id' | 'cancelled'>[];
+}
+
 // Lane by lane, so that retries that are not yet due are never stepped over.
 const OLDEST_DUE = sql`
   select due.* from unnest(enum_range(null::hookwell.lane)) as lanes(name), lateral (
@@ -32,13 +38,16 @@ const OLDEST_DUE = sql`
     order by due_at limit ask.requests for update skip locked) due
   limit ask.requests`;
 
-export const onlyEvent = (eventId: string) => sql`
+/** The row that holds an ordered endpoint's line. */
+export const HOLDER = sql`
   select ctid, bytes from hookwell.queue
-  where event_id = ${eventId} and endpoint_id = ask.endpoint and (lease is null and due_at <= now()) is true
+  where event_id = (select holder_id from hookwell.gate where id = ask.endpoint) and endpoint_id = ask.endpoint
+    and (lease is null and due_at <= now()) is true
   for update skip locked`;
 
-/** Leases due rows, for those endpoints whose settings are still current. `withdrawn` events must be skipped. */
-export async function claimRows(asks: Ask[], totalBytes: number, pick: Sql = OLDEST_DUE) {
+/** Leases due rows, for those endpoints whose settings are still current. */
+export async function claimRows(asks: Ask[], totalBytes: number, pick: Sql = OLDEST_DUE): Promise<Claimed> {
+  if (asks.length === 0) return { jobs: [], withdrawn: [] };
   const token = newLeaseToken();
   const asked = asks.map(({ endpoint: { id, subscriber }, requests, bytes }) => ({
     endpoint: id,
@@ -83,5 +92,3 @@ export async function claimRows(asks: Ask[], totalBytes: number, pick: Sql = OLD
   }
   return { jobs, withdrawn };
 }
-
-export type Claimed = Awaited<ReturnType<typeof claimRows>>;

@@ -1,4 +1,4 @@
-import { queryAlone, sql } from '@/lib/db/client';
+import { queryByIndex, sql } from '@/lib/db/client';
 import { rowsOf } from '@/lib/db/rows';
 
 export type Outcome = 'delivered' | 'retry' | 'exhausted' | 'failed by hand';
@@ -65,14 +65,14 @@ export interface Recorded {
   hopeless: string[];
 }
 
-// The planner expects a test for an outcome to leave a handful of results, and so looks each up by key. Otherwise it
-// scans the whole queue, whose statistics are always stale. `coalesce` likewise hides the index of leased rows.
+// Each result must look its row up by key, even when the last vacuum found the queue empty. With `=`, the planner could
+// walk the whole primary key for a join instead. `coalesce` likewise hides the index of leased rows.
 const isRow = (outcomes: Outcome[]) =>
-  sql`r.outcome = any(${outcomes}) and q.event_id = r.event and q.endpoint_id = r.endpoint`;
+  sql`r.outcome = any(${outcomes}) and q.event_id = any(array[r.event]) and q.endpoint_id = r.endpoint`;
 const HOLDS_LEASE = sql`coalesce(q.lease = r.lease, false)`;
 
 export async function recordResults(results: ResultRow[], health: HealthRow[], disableAfterMs: number) {
-  const [recorded] = await queryAlone<Recorded>(sql`
+  const [recorded] = await queryByIndex<Recorded>(sql`
     with result as (select * from ${rowsOf(results, RESULT_COLUMNS)} r),
     logged as (
       insert into hookwell.attempt (id, endpoint_id, event_id, subscriber_id, manual, url, request_headers,
@@ -178,4 +178,12 @@ export async function recordResults(results: ResultRow[], health: HealthRow[], d
       array(select id from judged where disabled_reason is null
         and failing_since <= now() - ${disableAfterMs}::float8 * interval '1 millisecond') as hopeless`);
   return recorded!;
+}
+
+/** The ids of those results whose attempts are in the log. */
+export async function loggedAmong(results: ResultRow[]) {
+  const logged = await queryByIndex<{ id: string }>(sql`
+    select r.id from ${rowsOf(results, { id: 'text', endpoint: 'text' })} r,
+      lateral (select from hookwell.attempt where endpoint_id = r.endpoint and id = r.id limit 1) a`);
+  return new Set(logged.map(({ id }) => id));
 }

@@ -1,9 +1,9 @@
 import { config } from '@/lib/config';
 import { query, sql } from '@/lib/db/client';
+import { oneAtATime } from '@/lib/db/one-at-a-time';
 import { idFloor } from '@/lib/ids';
 import { readBranding } from '@/lib/mail/branding';
 import { queueMail } from '@/lib/mail/queue-mail';
-import { oneAtATime } from '../one-at-a-time';
 import { ago, DAY, HOUR } from '../retention/periods';
 import { adminAddresses, mailAdmins, overview } from './admin-mail';
 import { countNotices, groupItems, takeItems } from './items';

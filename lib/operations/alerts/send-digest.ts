@@ -1,5 +1,5 @@
 import { query, sql } from '@/lib/db/client';
-import { oneAtATime } from '../one-at-a-time';
+import { oneAtATime } from '@/lib/db/one-at-a-time';
 import { ago, DAY, HOUR } from '../retention/periods';
 import { mailAdmins, overview } from './admin-mail';
 import { exhaustedIn, takeItems } from './items';

@@ -1,11 +1,9 @@
 import { query, sql } from '@/lib/db/client';
-import { foldTallies } from '@/lib/engine/summaries';
+import { oneAtATime } from '@/lib/db/one-at-a-time';
 import { idFloor } from '@/lib/ids';
-import type { Cause } from '@/lib/outbound/causes';
-import { oneAtATime } from '../one-at-a-time';
+import { isWidespread, readSpread, type Spread } from '../failures/spread';
 import { ago, DAY, HOUR, MINUTE } from '../retention/periods';
 import { mailAdmins, REVIEW_FAILURES } from './admin-mail';
-import { MANY_SUBSCRIBERS } from '../failures/diagnose';
 import { counted, whatHappened } from './wording';
 
 const WARN_AFTER_MS = 15 * MINUTE;
@@ -17,29 +15,8 @@ const unwarned = sql`e.disabled_reason is null and e.deleted_at is null
 
 const overdue = sql`e.failing_since < ${ago(WARN_AFTER_MS)} and ${unwarned}`;
 
-interface Outage {
-  active: number;
-  failing: number;
-  subscribers: number;
-  cause: Cause | null;
-}
-
-/** Endpoints that have long been failing were warned, so they count on neither side. */
-async function findOutage() {
-  await foldTallies();
-  const [outage] = await query<Outage>(sql`
-    select * from (
-      select count(*)::int as active, count(failing_since)::int as failing,
-        count(distinct subscriber_id) filter (where failing_since is not null)::int as subscribers,
-        mode() within group (order by last_cause) filter (where failing_since is not null) as cause
-      from hookwell.endpoint e where ${unwarned} and e.id in (
-        select endpoint_id from hookwell.attempt_summary where span = 'hour' and starts_at > ${ago(2 * HOUR)})) lately
-    where subscribers >= ${MANY_SUBSCRIBERS} and failing * 2 > active`);
-  return outage;
-}
-
 /** Once for each outage, and daily while it lasts. */
-async function reportOutage({ active, failing, subscribers, cause }: Outage) {
+async function reportOutage({ active, failing, failingSubscribers, cause }: Spread) {
   const [news] = await query(sql`
     update hookwell.install set outage_alerted_at = now()
     where (outage_alerted_at > ${ago(DAY)} and outage_seen_at > ${ago(HOUR)}) is not true returning 1`);
@@ -47,7 +24,7 @@ async function reportOutage({ active, failing, subscribers, cause }: Outage) {
   if (!news) return;
   await mailAdmins({
     kind: 'outage',
-    subject: `Webhooks are failing for ${counted(subscribers, 'subscriber')} at once`,
+    subject: `Webhooks are failing for ${counted(failingSubscribers, 'subscriber')} at once`,
     blocks: [
       `${failing} of the ${counted(active, 'endpoint')} in use have begun to fail, so the fault is probably yours. ` +
         'Check the network, DNS, any outbound proxy, and recent changes to payloads.',
@@ -66,8 +43,9 @@ export function warnEarly() {
       select outage_seen_at as "outageSeenAt" from hookwell.install
       where exists (select from hookwell.endpoint e where ${overdue})`);
     if (!install) return;
-    const outage = await findOutage();
-    if (outage) return reportOutage(outage);
+    // Endpoints that have long been failing were warned, so they count on neither side.
+    const spread = await readSpread(unwarned);
+    if (isWidespread(spread)) return reportOutage(spread);
 
     // After an outage, an endpoint that only awaits its next retry has done nothing wrong.
     const since = idFloor('atmpt', install.outageSeenAt ?? 0);

@@ -13,6 +13,9 @@ export function allOf(...conditions: Condition[]) {
 export const direction = ({ descending }: Pick<Seek, 'descending'>) => (descending ? sql`desc` : sql`asc`);
 export const beyond = ({ descending }: Pick<Seek, 'descending'>) => (descending ? sql`<` : sql`>`);
 
+/** A table of the different `values`. */
+export const eachOf = (values: string[]) => sql`unnest(${[...new Set(values)]}::text[])`;
+
 type Moment = Date | string | number | null;
 
 /** Ids made at `since` or later, and before `until`. */
@@ -26,7 +29,7 @@ export function madeBetween(column: Sql, prefix: IdPrefix, { since, until }: { s
 export const inStatusCodeClass = (column: Sql, first?: number | null) =>
   first != null && sql`${column} between ${first} and ${first + 99}`;
 
-type EventFields = Pick<DeliveryFilter, 'subscriber' | 'event' | 'search' | 'tag' | 'channel' | 'eventTypes'>;
+export type EventFields = Pick<DeliveryFilter, 'subscriber' | 'event' | 'search' | 'tag' | 'channel' | 'eventTypes'>;
 
 const tagged = (tag: string) => sql`e.tags @> ${[tag]}`;
 const named = (reference: string) => (isId('msg', reference) ? sql`e.id = ${reference}` : sql`e.uid = ${reference}`);

@@ -1,6 +1,6 @@
 import type { Actor } from '@/lib/access/actor';
 import { audit } from '@/lib/audit/audit';
-import { signedRequest } from '@/lib/engine/request';
+import { headerLines, signedRequest } from '@/lib/engine/request';
 import { currentSettings } from '@/lib/engine/settings';
 import { notFound } from '@/lib/errors';
 import { type DeliveryRef, reachDelivery, refuseWithdrawn } from './reach-delivery';
@@ -30,7 +30,7 @@ export async function copyAsCurl(actor: Actor, ref: DeliveryRef) {
   // The body comes through a pipe from a shell built-in, which has no limit on an argument's length.
   return [
     `printf %b ${quote(escapeBytes(body))} |\ncurl --include --globoff ${quote(String(url))}`,
-    ...Object.entries(headers).map(([name, value]) => `--header ${quote(`${name}: ${value}`)}`),
+    ...headerLines(headers).map((line) => `--header ${quote(line)}`),
     '--data-binary @-',
   ].join(' \\\n  ');
 }

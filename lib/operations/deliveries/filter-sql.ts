@@ -1,14 +1,19 @@
 import { Prisma, type Sql, sql } from '@/lib/db/client';
+import type { DeliveryKey } from '@/lib/engine/job';
 import type { Seek } from '@/lib/operations/paging';
 import { bulkQuery } from './bulk-query';
-import { allOf, beyond, type Condition, direction, inStatusCodeClass, madeBetween, whereEvent } from './conditions';
+import {
+  allOf,
+  beyond,
+  type Condition,
+  direction,
+  inStatusCodeClass,
+  madeBetween,
+  whereEvent,
+  eachOf,
+} from './conditions';
 import { STATUSES } from './filter-params';
 import type { ReachedFilter } from './reach-filter';
-
-export interface DeliveryKey {
-  eventId: string;
-  endpointId: string;
-}
 
 export const cursorOf = ({ eventId, endpointId }: DeliveryKey) => `${eventId}.${endpointId}`;
 
@@ -31,10 +36,12 @@ const statusList = (filter: ReachedFilter) => sql`${statusesOf(filter)}::hookwel
 const whereStatus = (filter: ReachedFilter) =>
   statusesOf(filter).length < STATUSES.length && sql`d.status = any(${statusList(filter)})`;
 
-const whereCause = ({ cause }: ReachedFilter) => cause && sql`d.cause = ${cause}`;
+/** See `fromStrands` for the `= any`. */
+const whereCause = ({ cause }: ReachedFilter) => cause && sql`d.cause = any(${[cause]})`;
 
 /** The part of the filter that also holds for `hookwell.failure_count d`. */
-export const whereGroup = (filter: ReachedFilter) => allOf(whereOwner(filter), whereStatus(filter), whereCause(filter));
+export const whereGroup = (filter: ReachedFilter) =>
+  allOf(whereOwner(filter), filter.statuses && whereStatus(filter), whereCause(filter));
 
 const IN_FLIGHT = sql`(d.event_id, d.endpoint_id) in (
   select event_id, endpoint_id from hookwell.queue where lease is not null)`;
@@ -72,33 +79,51 @@ const [EVENT, ENDPOINT] = [sql`d.event_id`, sql`d.endpoint_id`];
 
 function fromEvents(filter: ReachedFilter, slice: Slice | undefined, rest: Sql) {
   const events = allOf(whereEvent(filter), madeBetween(sql`e.id`, 'msg', filter), past(slice, sql`e.id`));
-  const where = allOf(sql`d.event_id = e.id`, whereOwner(filter), whereStatus(filter), rest);
-  // `offset 0` keeps the planner from turning the lookup of each event's deliveries into a scan of the log.
+  // `offset 0` keeps each event's deliveries a lookup by its id, where the planner might scan the log or a cause's index.
   return sql`(
-    select d.* from hookwell.event e, lateral (select * from hookwell.delivery_log d where ${where} offset 0) d
-    where ${events} ${first(slice, sql`e.id`, ENDPOINT)})`;
+    select d.* from hookwell.event e, lateral (select * from hookwell.delivery_log where event_id = e.id offset 0) d
+    where ${allOf(events, whereOwner(filter), whereStatus(filter), rest)} ${first(slice, sql`e.id`, ENDPOINT)})`;
 }
 
+const asksOfEvent = ({ event, search, tag, channel }: ReachedFilter) => Boolean(event || search || tag || channel);
+
+const onlyUndelivered = (filter: ReachedFilter) => !statusesOf(filter).includes('delivered');
+
 /**
- * The indexes give key order only within one endpoint, or one status other than delivered. So a page is the best of
- * the first rows of each such strand, which costs the same however long the log is.
+ * The indexes give key order only within one endpoint, one of its event types, or one status other than delivered, and
+ * one cause or status code within that. So a page is the best of the first rows of each such strand, which costs the same
+ * however long the log is.
  */
 function fromStrands(filter: ReachedFilter, slice: Slice | undefined, rest: Sql) {
-  const { subscriber, endpoint } = filter;
-  const byStatus = slice && !statusesOf(filter).includes('delivered');
+  const { subscriber, endpoint, eventTypes, cause, statusCodeClass: code } = filter;
+  const byStatus = slice && onlyUndelivered(filter);
   const where = allOf(
-    // Unlike `=`, `= any` keeps the endpoint in the sort order, so that only the endpoint's own index can give it.
-    subscriber ? sql`d.endpoint_id = any(array[endpoints.id])` : whereOwner(filter),
     // The second half is the condition of the partial indexes, which are used only when it is spelled out.
     byStatus ? sql`d.status = statuses.status and d.status <> 'delivered'` : whereStatus(filter),
     rest,
   );
+
+  function strand(part: number) {
+    const rows = sql`select * from hookwell.delivery_log d where d.part = ${part} and ${where}`;
+    // Unlike `=`, `= any` keeps a column in the sort order, so that only the index that begins with it can give that.
+    const forEach = (column: Sql, values: Sql, owner: Sql) => sql`(
+      select d.* from ${values} strands(value), lateral (
+        ${rows} and ${owner} and ${column} = any(array[strands.value]) ${first(slice, column, EVENT, ENDPOINT)}) d)`;
+
+    if (subscriber && eventTypes && !byStatus && part === 1) {
+      return forEach(sql`d.event_type`, eachOf(eventTypes), sql`d.endpoint_id = endpoints.id`);
+    }
+    if (subscriber) return sql`(${rows} and d.endpoint_id = any(array[endpoints.id]) ${first(slice, ENDPOINT, EVENT)})`;
+    if (byStatus && code !== undefined && !cause && part === 1) {
+      return forEach(sql`d.status_code`, sql`generate_series(${code}::int, ${code + 99}::int)`, whereOwner(filter));
+    }
+    const order = cause ? [sql`d.cause`, EVENT, ENDPOINT] : [EVENT, ENDPOINT];
+    return sql`(${rows} and ${whereOwner(filter)} ${first(slice, ...order)})`;
+  }
+
   const endpoints = allOf(sql`subscriber_id = ${subscriber}`, endpoint && sql`id = ${endpoint}`);
   // Each of the view's parts has other indexes, so each is planned alone.
   const parts = statusesOf(filter).includes('pending') ? [1, 2, 3] : [1];
-  const strand = (part: number) => sql`(
-    select * from hookwell.delivery_log d where d.part = ${part} and ${where}
-    ${subscriber ? first(slice, ENDPOINT, EVENT) : first(slice, EVENT, ENDPOINT)})`;
   return sql`(
     select d.* from
       ${subscriber ? sql`(select id from hookwell.endpoint where ${endpoints}) endpoints,` : sql``}
@@ -107,14 +132,17 @@ function fromStrands(filter: ReachedFilter, slice: Slice | undefined, rest: Sql)
     ${first(slice, EVENT, ENDPOINT)})`;
 }
 
-const asksOfEvent = ({ event, search, tag, channel }: ReachedFilter) => Boolean(event || search || tag || channel);
-
 /**
- * Runs a statement that reads one slice. The planner takes every endpoint for an average one, and would sort the whole
- * backlog of a large one for each page. Only a rare event type is quicker to find and then sort.
+ * Runs a statement that reads one slice. The planner takes every endpoint for an average one and a new cause for a rare
+ * one, and would sort a whole backlog for each page. Only failures of a rare event type are quicker to find and then sort.
  */
-export const sliceQuery = <Row>(filter: ReachedFilter, statement: Sql) =>
-  bulkQuery<Row>(statement, Boolean(filter.subscriber) && !filter.eventTypes && !asksOfEvent(filter));
+export function sliceQuery<Row>(filter: ReachedFilter, statement: Sql) {
+  const narrowStrands = Boolean(filter.subscriber || filter.cause) || (filter.statusCodeClass ?? 200) !== 200;
+  return bulkQuery<Row>(
+    statement,
+    narrowStrands && !(filter.eventTypes && onlyUndelivered(filter)) && !asksOfEvent(filter),
+  );
+}
 
 /**
  * A subquery for the matching rows of `hookwell.delivery_log`; with `slice`, for one page of them in key order.

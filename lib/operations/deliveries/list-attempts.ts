@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { type EndpointRef, type EventRef, reachEndpoint, reachEvent } from '@/lib/access/reach';
-import { type Sql, sql } from '@/lib/db/client';
+import { query, type Sql, sql } from '@/lib/db/client';
 import { parse } from '@/lib/errors';
-import { periodOf, listEventsInput } from '@/lib/operations/events/list-events';
+import { eventIdsSql, listEventsInput, periodOf } from '@/lib/operations/events/list-events';
 import { type EventRow, withEvents } from '@/lib/operations/events/rows';
 import { reference } from '@/lib/operations/fields';
 import { page } from '@/lib/operations/paging';
 import { type AttemptRow, readAttempts } from './attempt-rows';
-import { allOf, beyond, inStatusCodeClass, madeBetween, whereEvent } from './conditions';
+import { allOf, beyond, type EventFields, inStatusCodeClass, madeBetween, whereEvent } from './conditions';
 import { statusCodeClass } from './filter';
 import { STATUSES } from './filter-params';
 import { reachFilter } from './reach-filter';
@@ -25,6 +25,17 @@ export const listEventAttemptsInput = listAttemptsInput.extend({ endpointId: ref
 
 const OUTCOMES: Record<string, Sql> = { delivered: sql`a.cause is null`, failed: sql`a.cause is not null` };
 
+const FEW_EVENTS = 1000;
+
+/** The planner cannot know that a common event type is rare for this subscriber, and would search its whole log. */
+async function ofEvents(fields: EventFields) {
+  const some = await query<{ id: string }>(
+    eventIdsSql(fields, { cursor: undefined, descending: true, take: FEW_EVENTS }),
+  );
+  if (some.length < FEW_EVENTS) return sql`a.event_id = any(${some.map(({ id }) => id)})`;
+  return sql`a.event_id in (select e.id from hookwell.event e where ${whereEvent(fields)})`;
+}
+
 async function listAttempts(subscriber: string, scope: Sql, input: z.output<typeof listAttemptsInput>) {
   const { status, tag, channel, eventTypes } = input;
   const where = allOf(
@@ -34,8 +45,7 @@ async function listAttempts(subscriber: string, scope: Sql, input: z.output<type
     // Spelled out, so that the index of failed attempts is used.
     (input.statusCodeClass ?? 200) !== 200 && OUTCOMES.failed,
     madeBetween(sql`a.id`, 'atmpt', periodOf(input)),
-    !!(tag || channel || eventTypes?.length) &&
-      sql`a.event_id in (select e.id from hookwell.event e where ${whereEvent({ subscriber, tag, channel, eventTypes })})`,
+    !!(tag || channel || eventTypes?.length) && (await ofEvents({ subscriber, tag, channel, eventTypes })),
   );
   const attempts = await page<AttemptRow>(
     input,

@@ -1,7 +1,7 @@
 import type { Actor } from '@/lib/access/actor';
 import { audit } from '@/lib/audit/audit';
 import { afterCommit } from '@/lib/db/client';
-import { resendNow } from '@/lib/engine/send-now';
+import { sendNow } from '@/lib/engine/send-now';
 import { HookwellError } from '@/lib/errors';
 import { presentAttempt } from './attempt-rows';
 import { limitSubscriber } from './limits';
@@ -17,5 +17,5 @@ export async function resendDelivery(actor: Actor, ref: DeliveryRef) {
   }
   await limitSubscriber(actor, 'resend', subscriberId);
   await audit(actor, 'delivery.resent', { subscriberId, targetId: eventId, detail: { endpointId } });
-  return afterCommit(async () => presentAttempt(await resendNow({ subscriberId, endpointId, eventId })));
+  return afterCommit(async () => presentAttempt(await sendNow({ subscriberId, endpointId, eventId })));
 }

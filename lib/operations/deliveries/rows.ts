@@ -1,11 +1,12 @@
 import { type SkipReason, sql } from '@/lib/db/client';
+import type { DeliveryKey } from '@/lib/engine/job';
 import { timeOfId } from '@/lib/ids';
 import type { Seek } from '@/lib/operations/paging';
 import { recoverableUntil } from '@/lib/operations/retention/periods';
 import type { Cause } from '@/lib/outbound/causes';
 import { direction } from './conditions';
 import type { Status } from './filter-params';
-import { type DeliveryKey, deliveriesSql, sliceQuery } from './filter-sql';
+import { deliveriesSql, sliceQuery } from './filter-sql';
 import type { ReachedFilter } from './reach-filter';
 
 interface Stored extends DeliveryKey {
@@ -55,7 +56,7 @@ export async function readRows(filter: ReachedFilter, seek: Seek) {
     from ${deliveriesSql(filter, seek)} d
     join hookwell.endpoint p on p.id = d.endpoint_id
     join hookwell.subscriber s on s.id = d.subscriber_id
-    left join hookwell.queue q on q.event_id = d.event_id and q.endpoint_id = d.endpoint_id
+    left join lateral (select * from hookwell.queue where event_id = d.event_id and endpoint_id = d.endpoint_id limit 1) q on true
     order by d.event_id ${direction(seek)}, d.endpoint_id ${direction(seek)}`,
   );
   return rows.map((row) => ({

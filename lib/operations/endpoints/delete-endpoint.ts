@@ -3,7 +3,7 @@ import type { EndpointRef } from '@/lib/access/reach';
 import { audit } from '@/lib/audit/audit';
 import { db } from '@/lib/db/client';
 import { sealCredentials } from '@/lib/engine/credentials';
-import { skipWaiting } from '@/lib/engine/endpoint-state';
+import { skipWaiting } from '@/lib/engine/skip';
 import { changeEndpoint, subjectOf } from './change';
 
 /** The row stays for the log's sake, without its uid and credentials. */

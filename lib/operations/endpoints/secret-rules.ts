@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { Credentials } from '@/lib/engine/credentials';
 import { invalid } from '@/lib/errors';
 import type { CustomSignature, SignatureScheme } from '@/lib/signing/schemes';
@@ -44,7 +45,9 @@ export const suits = (scheme: SignatureScheme, secret: string) =>
 /** `standard` would decode a text secret that looks like base64, such as a hex one. Encoded, it keeps its key. */
 function sameKey({ secret, expiresAt }: Secrets[number]) {
   const decodable = !secret.startsWith('whsec_') && !secretProblem('standard', secret);
-  return { secret: decodable ? `whsec_${btoa(secret)}` : secret, expiresAt };
+  // HMAC itself replaces a key of over 64 bytes with its hash, which also fits the limit on a standard secret.
+  const key = secret.length > 64 ? hash('sha256', secret, 'base64') : Buffer.from(secret).toString('base64');
+  return { secret: decodable ? `whsec_${key}` : secret, expiresAt };
 }
 
 /** The secrets after a change of scheme, a supplied secret, or both. The same array if they stay as they are. */

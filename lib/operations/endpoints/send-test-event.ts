@@ -3,7 +3,7 @@ import type { Actor } from '@/lib/access/actor';
 import { type EndpointRef, reachEndpoint } from '@/lib/access/reach';
 import { audit } from '@/lib/audit/audit';
 import { afterCommit, db, transaction } from '@/lib/db/client';
-import { sendTestNow, storeTestEvent } from '@/lib/engine/send-now';
+import { sendNow, storeTestEvent } from '@/lib/engine/send-now';
 import { invalid, parse } from '@/lib/errors';
 import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import { OPERATIONAL_EVENT_TYPES } from '@/lib/operations/alerts/operational-event-types';
@@ -47,7 +47,7 @@ export async function sendTestEvent(actor: Actor, ref: EndpointRef, input: z.inp
     return storeTestEvent({ subscriberId, eventType, payload });
   });
   const attempt = await afterCommit(async () =>
-    presentAttempt(await sendTestNow({ subscriberId, endpointId, eventId: event.id, newestOnly })),
+    presentAttempt(await sendNow({ subscriberId, endpointId, eventId: event.id, newestOnly })),
   );
   return { event, attempt };
 }

@@ -3,9 +3,18 @@ import type { Actor } from '@/lib/access/actor';
 import { reachSubscriber } from '@/lib/access/reach';
 import { sql } from '@/lib/db/client';
 import { parse } from '@/lib/errors';
-import { allOf, beyond, direction, madeBetween, whereEvent } from '@/lib/operations/deliveries/conditions';
+import {
+  allOf,
+  beyond,
+  type Condition,
+  direction,
+  eachOf,
+  type EventFields,
+  madeBetween,
+  whereEvent,
+} from '@/lib/operations/deliveries/conditions';
 import { eventTypeName, label, reference, time } from '@/lib/operations/fields';
-import { page, pageInput } from '@/lib/operations/paging';
+import { page, pageInput, type Seek } from '@/lib/operations/paging';
 import { type EventRow, readEvents } from './rows';
 
 export const listEventsInput = pageInput.extend({
@@ -25,16 +34,28 @@ export const periodOf = ({ after, before }: { after?: Date; before?: Date }) => 
   until: before,
 });
 
+/** The ids of a subscriber's first matching events. The index gives their order within one event type at a time. */
+export function eventIdsSql({ eventTypes, ...fields }: EventFields, seek: Seek, also?: Condition) {
+  const where = allOf(whereEvent(fields), seek.cursor && sql`e.id ${beyond(seek)} ${seek.cursor}`, also);
+  const ids = sql`select id from hookwell.event e where ${where}`;
+  const first = sql`id ${direction(seek)} limit ${seek.take}`;
+  if (!eventTypes?.length) return sql`${ids} order by ${first}`;
+  return sql`
+    select id from ${eachOf(eventTypes)} types(name),
+      lateral (${ids} and event_type = any(array[types.name]) order by event_type ${direction(seek)}, ${first}) e
+    order by ${first}`;
+}
+
 export async function listEvents(actor: Actor, subscriberRef: string, input: z.input<typeof listEventsInput> = {}) {
   const { id: subscriber } = await reachSubscriber(actor, 'read', subscriberRef);
   const options = parse(listEventsInput, input);
-  const where = allOf(whereEvent({ ...options, subscriber }), madeBetween(sql`e.id`, 'msg', periodOf(options)));
+  const period = madeBetween(sql`e.id`, 'msg', periodOf(options));
   return page<EventRow>(
     options,
     ({ id }) => id,
     (seek) => {
-      const past = allOf(where, seek.cursor && sql`e.id ${beyond(seek)} ${seek.cursor}`);
-      return readEvents(sql`${past} order by e.id ${direction(seek)} limit ${seek.take}`, options.withContent);
+      const ids = eventIdsSql({ ...options, subscriber }, seek, period);
+      return readEvents(sql`e.id = any(array(${ids})) order by e.id ${direction(seek)}`, options.withContent);
     },
   );
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
-import { sql } from '@/lib/db/client';
+import { type Sql, sql } from '@/lib/db/client';
+import { UNMERGED_ENDPOINTS } from '@/lib/engine/summaries';
+import { allOf, type Condition } from '@/lib/operations/deliveries/conditions';
 import { whereGroup } from '@/lib/operations/deliveries/filter-sql';
 import { type ReachedFilter, reachFilter } from '@/lib/operations/deliveries/reach-filter';
 import { reference } from '@/lib/operations/fields';
@@ -23,13 +25,22 @@ export const reachFailures = (actor: Actor, { status, subscriber, endpoint, caus
   reachFilter(actor, 'read', { statuses: status, subscriber, endpoint, cause, unresolved: true });
 
 /** A subquery with a row for each endpoint, status and cause that has unresolved deliveries. */
-export const unresolvedSql = (filter: ReachedFilter) => sql`(
-  select subscriber_id, endpoint_id, status, cause, sum(count)::int as count, max(last_at) as last_at
-  from hookwell.failure_count d
-  where ${whereGroup(filter)} ${filter.subscriber ? sql`and subscriber_id = ${filter.subscriber}` : sql``}
-  group by 1, 2, 3, 4 having sum(count) > 0)`;
+export function unresolvedSql(filter: ReachedFilter, also?: Condition) {
+  const rows = sql`hookwell.failure_count d where ${allOf(whereGroup(filter), also)}`;
+  return sql`(
+    select subscriber_id, endpoint_id, status, cause, count, last_at
+    from ${rows} and endpoint_id not in (${UNMERGED_ENDPOINTS})
+    union all
+    select subscriber_id, endpoint_id, status, cause, sum(count)::int, max(last_at)
+    from ${rows} and endpoint_id in (${UNMERGED_ENDPOINTS}) group by 1, 2, 3, 4 having sum(count) > 0)`;
+}
 
 export type FailureCounts = Record<FailureStatus | 'count' | 'subscribers' | 'endpoints', number>;
+
+export const statusesIn = (counts: FailureCounts) => FAILURE_STATUSES.filter((status) => counts[status] > 0);
+
+/** Ids that begin alike sort slowly, and their 64-bit hashes count the same. */
+export const distinct = (id: Sql) => sql`count(distinct hashtextextended(${id}, 0))::int`;
 
 /** The columns of FailureCounts, over rows of `unresolvedSql`. */
 export const COUNTS = sql`
@@ -37,4 +48,4 @@ export const COUNTS = sql`
   coalesce(sum(count) filter (where status = 'pending'), 0)::int as pending,
   coalesce(sum(count) filter (where status = 'failed'), 0)::int as failed,
   coalesce(sum(count) filter (where status = 'skipped'), 0)::int as skipped,
-  count(distinct subscriber_id)::int as subscribers, count(distinct endpoint_id)::int as endpoints`;
+  ${distinct(sql`subscriber_id`)} as subscribers, ${distinct(sql`endpoint_id`)} as endpoints`;

@@ -1,8 +1,8 @@
 import { db, query, sql } from '@/lib/db/client';
 import { matches } from '@/lib/engine/matches';
 import { currentSettings } from '@/lib/engine/settings';
+import type { DeliveryKey } from '@/lib/engine/job';
 import { allOf, madeBetween, whereEvent } from '@/lib/operations/deliveries/conditions';
-import type { DeliveryKey } from '@/lib/operations/deliveries/filter-sql';
 import type { ReachedFilter } from '@/lib/operations/deliveries/reach-filter';
 import { WITHHELD } from './selection';
 

@@ -1,6 +1,7 @@
 import { sql } from '@/lib/db/client';
+import type { DeliveryKey } from '@/lib/engine/job';
 import { allOf } from '@/lib/operations/deliveries/conditions';
-import { cursorOf, type DeliveryKey, readKeys } from '@/lib/operations/deliveries/filter-sql';
+import { cursorOf, readKeys } from '@/lib/operations/deliveries/filter-sql';
 import { readMissing, targetsOf } from './missing';
 import { deliveriesOf, ENDPOINT_ENABLED, RECOVERABLE, type Selection, UNDER_WAY } from './selection';
 

@@ -1,5 +1,5 @@
 import { db, query, sql, type Sql } from '@/lib/db/client';
-import { oneAtATime } from '../one-at-a-time';
+import { oneAtATime } from '@/lib/db/one-at-a-time';
 import { deletePage } from './delete-page';
 import { ago, MINUTE } from './periods';
 
@@ -21,6 +21,8 @@ function rowsOf(subscribers: string[], endpoints: string[]): [table: string, con
     ['attempt', byEndpoint],
     ['delivery', byEndpoint],
     ['failure_count', bySubscriber],
+    ['delivery_tally', bySubscriber],
+    ['delivery_count', byEndpoint],
     ['attempt_tally', bySubscriber],
     ['attempt_summary', byEndpoint],
     ['notice', bySubscriber],

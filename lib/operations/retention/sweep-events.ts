@@ -1,7 +1,7 @@
 import { config } from '@/lib/config';
 import { Prisma, query, sql } from '@/lib/db/client';
+import { oneAtATime } from '@/lib/db/one-at-a-time';
 import { idFloor } from '@/lib/ids';
-import { oneAtATime } from '../one-at-a-time';
 import { ago, failureGrace, HOUR } from './periods';
 
 // Ids hold the time, so the sweep walks up the events in ranges of ids, and `install.swept_to` says how far it has

@@ -10,6 +10,17 @@ export const endpointCountsInput = z.object({ since: time.nullish(), until: time
 
 type Counts = Record<'logged' | 'untried' | 'retrying' | 'failed' | 'skipped', number>;
 
+/** How many of the endpoint's rows in `delivery` have a lower event id. Only its own period is counted row by row. */
+function loggedBefore(endpointId: string, eventId: string) {
+  const period = sql`hookwell.period_of(${eventId})`;
+  const earlier = sql`endpoint_id = ${endpointId} and period_id < ${period}`;
+  return sql`(
+    (select coalesce(sum(count), 0) from hookwell.delivery_count where ${earlier}) +
+    (select coalesce(sum(count), 0) from hookwell.delivery_tally where ${earlier}) +
+    (select count(*) from hookwell.delivery
+      where endpoint_id = ${endpointId} and event_id >= ${period} and event_id < ${eventId}))`;
+}
+
 /** An endpoint's deliveries by status, for the events published in a range: by default, all that are kept. */
 export async function countEndpointDeliveries(
   actor: Actor,
@@ -19,11 +30,11 @@ export async function countEndpointDeliveries(
   const { id } = await reachEndpoint(actor, 'read', ref);
   const { since, until } = parse(endpointCountsInput, input);
   if (since && until && since > until) throw invalid('since', 'It must not be later than until.');
-  const range = sql`endpoint_id = ${id} and event_id >= ${idFloor('msg', since ?? 0)}
-    and event_id < ${idFloor('msg', until ? until.getTime() + 1 : Infinity)}`;
-  // The delivered ones are found by subtraction, so that indexes alone can answer the large counts.
+  const [from, to] = [idFloor('msg', since ?? 0), idFloor('msg', until ? until.getTime() + 1 : Infinity)];
+  const range = sql`endpoint_id = ${id} and event_id >= ${from} and event_id < ${to}`;
+  // The delivered ones are found by subtraction, so that their rows are never read.
   const [counts] = await query<Counts>(sql`
-    select (select count(*) from hookwell.delivery where ${range})::int as logged,
+    select (${loggedBefore(id, to)} - ${loggedBefore(id, from)})::float8 as logged,
       ((select count(*) from hookwell.queue where ${range} and lease is null and not logged) +
         (select count(*) from hookwell.queue where ${range} and lease is not null and not logged))::int as untried,
       count(*) filter (where status = 'pending')::int as retrying,

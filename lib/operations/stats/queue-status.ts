@@ -1,6 +1,7 @@
 import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { query, sql } from '@/lib/db/client';
+import { DUE_HEADS } from '@/lib/engine/sql/due-heads';
 
 /** Counting stops here, so that a large backlog costs no more than this. */
 export const MAX_COUNTED = 100_000;
@@ -22,20 +23,11 @@ export interface QueueStatus {
 
 export async function getQueueStatus(actor: Actor): Promise<QueueStatus> {
   authorize(actor, 'readAll');
-  // `heads` hops along the claim's index from one lane's first row to the next lane's, whatever lies between.
   const [status] = await query<QueueStatus>(sql`
-    with recursive heads as (
-      (select endpoint_id, lane, due_at from hookwell.queue where lease is null order by 1, 2, 3 limit 1)
-      union all
-      select next.* from heads, lateral (
-        select endpoint_id, lane, due_at from hookwell.queue q
-        where lease is null and (q.endpoint_id, q.lane) > (heads.endpoint_id, heads.lane) order by 1, 2, 3 limit 1
-      ) next
-    )
     select worker_ran_at as "workerRanAt", cron_ran_at as "cronRanAt", paused,
       coalesce(greatest(worker_ran_at, cron_ran_at) < now() - ${SILENCE}::interval, true) as stalled,
       (select count(*) from (select from hookwell.queue limit ${MAX_COUNTED}) counted)::int as waiting,
-      (select date_part('epoch', now() - min(due_at)) * 1000 from heads
+      (select date_part('epoch', now() - min(due_at)) * 1000 from ${DUE_HEADS} heads
         join hookwell.endpoint e on e.id = heads.endpoint_id join hookwell.subscriber s on s.id = e.subscriber_id
         where due_at <= now() and lane <> 'line' and not (e.paused or s.paused or install.paused)) as "oldestDueMs"
     from hookwell.install`);

@@ -207,7 +207,7 @@ CREATE TABLE "hookwell"."event" (
     "id" TEXT COLLATE "C" NOT NULL,
     "subscriber_id" TEXT COLLATE "C" NOT NULL,
     "uid" TEXT,
-    "event_type" TEXT NOT NULL,
+    "event_type" TEXT COLLATE "C" NOT NULL,
     "payload" BYTEA,
     "content_type" TEXT,
     "channels" TEXT[],
@@ -234,7 +234,7 @@ CREATE TABLE "hookwell"."queue" (
     "event_id" TEXT COLLATE "C" NOT NULL,
     "endpoint_id" TEXT COLLATE "C" NOT NULL,
     "subscriber_id" TEXT COLLATE "C" NOT NULL,
-    "event_type" TEXT NOT NULL,
+    "event_type" TEXT COLLATE "C" NOT NULL,
     "bytes" INTEGER NOT NULL,
     "due_at" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "queued_at" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -266,7 +266,7 @@ CREATE TABLE "hookwell"."delivery" (
     "event_id" TEXT COLLATE "C" NOT NULL,
     "endpoint_id" TEXT COLLATE "C" NOT NULL,
     "subscriber_id" TEXT COLLATE "C" NOT NULL,
-    "event_type" TEXT NOT NULL,
+    "event_type" TEXT COLLATE "C" NOT NULL,
     "status" "hookwell"."delivery_status" NOT NULL,
     "skip_reason" "hookwell"."skip_reason",
     "attempt_count" INTEGER NOT NULL DEFAULT 0,
@@ -320,6 +320,22 @@ CREATE TABLE "hookwell"."attempt_tally" (
     "duration_ms" BIGINT NOT NULL
 );
 
+CREATE TABLE "hookwell"."delivery_count" (
+    "endpoint_id" TEXT COLLATE "C" NOT NULL,
+    "period_id" TEXT COLLATE "C" NOT NULL,
+    "subscriber_id" TEXT COLLATE "C" NOT NULL,
+    "count" INTEGER NOT NULL,
+
+    CONSTRAINT "delivery_count_pkey" PRIMARY KEY ("endpoint_id","period_id")
+);
+
+CREATE TABLE "hookwell"."delivery_tally" (
+    "endpoint_id" TEXT COLLATE "C" NOT NULL,
+    "period_id" TEXT COLLATE "C" NOT NULL,
+    "subscriber_id" TEXT COLLATE "C" NOT NULL,
+    "count" INTEGER NOT NULL
+);
+
 CREATE TABLE "hookwell"."failure_count" (
     "id" BIGSERIAL NOT NULL,
     "subscriber_id" TEXT COLLATE "C" NOT NULL,
@@ -327,8 +343,8 @@ CREATE TABLE "hookwell"."failure_count" (
     "status" "hookwell"."delivery_status" NOT NULL,
     "cause" TEXT,
     "count" INTEGER NOT NULL,
-    "first_at" TIMESTAMPTZ,
     "last_at" TIMESTAMPTZ,
+    "merged" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "failure_count_pkey" PRIMARY KEY ("id")
 );
@@ -417,7 +433,7 @@ CREATE TABLE "hookwell"."audit_entry" (
 CREATE TABLE "hookwell"."inbox" (
     "id" BIGSERIAL NOT NULL,
     "subscriber_id" TEXT COLLATE "C" NOT NULL,
-    "event_type" TEXT NOT NULL,
+    "event_type" TEXT COLLATE "C" NOT NULL,
     "payload" TEXT NOT NULL,
     "rejection" TEXT,
     "created_at" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -453,6 +469,8 @@ CREATE INDEX "endpoint_failing_since_idx" ON "hookwell"."endpoint"("failing_sinc
 
 CREATE INDEX "endpoint_caught_up_at_idx" ON "hookwell"."endpoint"("caught_up_at") WHERE (catch_up_due);
 
+CREATE INDEX "endpoint_stopped_idx" ON "hookwell"."endpoint"("id") WHERE ((disabled_reason IS NOT NULL) OR (deleted_at IS NOT NULL));
+
 CREATE UNIQUE INDEX "endpoint_subscriber_id_uid_key" ON "hookwell"."endpoint"("subscriber_id", "uid");
 
 CREATE INDEX "event_subscriber_id_id_idx" ON "hookwell"."event"("subscriber_id", "id");
@@ -463,7 +481,7 @@ CREATE INDEX "event_channels_idx" ON "hookwell"."event" USING GIN ("channels") W
 
 CREATE INDEX "event_unsendable_idx" ON "hookwell"."event"("id") WHERE ((payload IS NULL) OR (cancelled_at IS NOT NULL) OR (deliver_at IS NOT NULL));
 
-CREATE INDEX "event_event_type_idx" ON "hookwell"."event"("event_type");
+CREATE INDEX "event_event_type_subscriber_id_id_idx" ON "hookwell"."event"("event_type", "subscriber_id", "id");
 
 CREATE UNIQUE INDEX "event_uid_subscriber_id_key" ON "hookwell"."event"("uid", "subscriber_id") WHERE (uid IS NOT NULL);
 
@@ -483,19 +501,25 @@ CREATE INDEX "delivery_endpoint_id_event_id_idx" ON "hookwell"."delivery"("endpo
 
 CREATE INDEX "delivery_endpoint_id_status_event_id_idx" ON "hookwell"."delivery"("endpoint_id", "status", "event_id") WHERE (status <> 'delivered'::hookwell.delivery_status);
 
-CREATE INDEX "delivery_status_cause_event_id_idx" ON "hookwell"."delivery"("status", "cause", "event_id") WHERE (status <> 'delivered'::hookwell.delivery_status);
+CREATE INDEX "delivery_cause_idx" ON "hookwell"."delivery"("cause", "status", "event_id", "endpoint_id", "status_code") WHERE (status <> 'delivered'::hookwell.delivery_status);
 
 CREATE INDEX "delivery_status_event_id_endpoint_id_idx" ON "hookwell"."delivery"("status", "event_id", "endpoint_id") WHERE (status <> 'delivered'::hookwell.delivery_status);
 
-CREATE INDEX "delivery_event_type_idx" ON "hookwell"."delivery"("event_type");
+CREATE INDEX "delivery_status_code_status_event_id_endpoint_id_idx" ON "hookwell"."delivery"("status_code", "status", "event_id", "endpoint_id") WHERE (status <> 'delivered'::hookwell.delivery_status);
+
+CREATE INDEX "delivery_event_type_endpoint_id_event_id_idx" ON "hookwell"."delivery"("event_type", "endpoint_id", "event_id");
 
 CREATE INDEX "attempt_event_id_idx" ON "hookwell"."attempt"("event_id");
 
-CREATE INDEX "attempt_failed_idx" ON "hookwell"."attempt"("endpoint_id", "id") WHERE (cause IS NOT NULL);
+CREATE INDEX "attempt_failed_idx" ON "hookwell"."attempt"("endpoint_id", "id", "status_code") WHERE (cause IS NOT NULL);
 
 CREATE INDEX "attempt_summary_span_starts_at_idx" ON "hookwell"."attempt_summary"("span", "starts_at");
 
 CREATE INDEX "failure_count_subscriber_id_idx" ON "hookwell"."failure_count"("subscriber_id");
+
+CREATE INDEX "failure_count_endpoint_id_idx" ON "hookwell"."failure_count"("endpoint_id");
+
+CREATE INDEX "failure_count_unmerged_idx" ON "hookwell"."failure_count"("endpoint_id") WHERE (NOT merged);
 
 CREATE INDEX "recovery_subscriber_id_id_idx" ON "hookwell"."recovery"("subscriber_id", "id");
 
@@ -571,8 +595,10 @@ CREATE VIEW hookwell.delivery_log AS
     FROM hookwell.queue
   ) parts WHERE shown;
 
+CREATE FUNCTION hookwell.period_of(event_id text) RETURNS text LANGUAGE sql IMMUTABLE RETURN left(event_id, 8);
+
 -- A trigger keeps the counts exact whichever statement changes a delivery. It only appends, so it never waits.
-CREATE FUNCTION hookwell.count_failures() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE FUNCTION hookwell.count_deliveries() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   IF TG_OP <> 'INSERT' THEN
     INSERT INTO hookwell.failure_count (subscriber_id, endpoint_id, status, cause, count)
@@ -580,19 +606,26 @@ BEGIN
     WHERE status <> 'delivered' AND dismissed_at IS NULL AND NOT test GROUP BY 1, 2, 3, 4;
   END IF;
   IF TG_OP <> 'DELETE' THEN
-    INSERT INTO hookwell.failure_count (subscriber_id, endpoint_id, status, cause, count, first_at, last_at)
-    SELECT subscriber_id, endpoint_id, status, cause, count(*), min(updated_at), max(updated_at) FROM new_rows
+    INSERT INTO hookwell.failure_count (subscriber_id, endpoint_id, status, cause, count, last_at)
+    SELECT subscriber_id, endpoint_id, status, cause, count(*), max(updated_at) FROM new_rows
     WHERE status <> 'delivered' AND dismissed_at IS NULL AND NOT test GROUP BY 1, 2, 3, 4;
+  END IF;
+  IF TG_OP = 'INSERT' THEN
+    INSERT INTO hookwell.delivery_tally (endpoint_id, period_id, subscriber_id, count)
+    SELECT endpoint_id, hookwell.period_of(event_id), subscriber_id, count(*) FROM new_rows GROUP BY 1, 2, 3;
+  ELSIF TG_OP = 'DELETE' THEN
+    INSERT INTO hookwell.delivery_tally (endpoint_id, period_id, subscriber_id, count)
+    SELECT endpoint_id, hookwell.period_of(event_id), subscriber_id, -count(*) FROM old_rows GROUP BY 1, 2, 3;
   END IF;
   RETURN NULL;
 END $$;
 
 CREATE TRIGGER count_inserted AFTER INSERT ON hookwell.delivery REFERENCING NEW TABLE AS new_rows
-  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_failures();
+  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_deliveries();
 CREATE TRIGGER count_updated AFTER UPDATE ON hookwell.delivery REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows
-  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_failures();
+  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_deliveries();
 CREATE TRIGGER count_deleted AFTER DELETE ON hookwell.delivery REFERENCING OLD TABLE AS old_rows
-  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_failures();
+  FOR EACH STATEMENT EXECUTE FUNCTION hookwell.count_deliveries();
 
 -- Publishes inside the caller's transaction. It runs with its owner's rights, so callers need none on the tables.
 CREATE FUNCTION hookwell.publish(subscriber text, event_type text, payload text) RETURNS void

@@ -69,8 +69,8 @@ test('an imported secret is taken as it was pasted, and importing it twice chang
   expect(refusal(await call('POST', '/secret/rotate', { key: 'hunter2' }))).toMatch(/^key: (?!.*hunter2)/);
 });
 
-test('a change of scheme keeps a secret that suits it, and otherwise makes one that does', async () => {
-  const hex = randomBytes(20).toString('hex');
+test.each([40, 64, 96])('a change of scheme keeps a secret of %i characters where it suits', async (length) => {
+  const hex = randomBytes(length / 2).toString('hex');
   const { call, reveal, deliver, signers } = await withSecrets({
     signatureScheme: 'simple',
     secret: hex,

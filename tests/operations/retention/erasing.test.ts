@@ -48,7 +48,7 @@ test('a deleted subscriber is erased from every table, and its neighbour is unto
   const before = await traces(stayer);
   // A new table of subscribers' rows fails here until it is filled above. Tallies come from the late attempt below.
   const unfilled = tables.filter(({ name, owned }) => owned && !before[name]).map(({ name }) => name);
-  expect(unfilled).toEqual(['attempt_tally']);
+  expect(unfilled.sort()).toEqual(['attempt_tally', 'delivery_tally']);
 
   let answer;
   leaver.receiver.respondWith(() => new Promise((resolve) => (answer = resolve)));

@@ -154,7 +154,7 @@ const AGEING: [table: string, limit: number, columns: string, values: (days: num
 ];
 
 const SWEPT_WITH_EVENTS = ['event', 'delivery', 'attempt'];
-const EMPTIED_BY_THE_ENGINE = ['queue', 'attempt_tally', 'failure_count'];
+const EMPTIED_BY_THE_ENGINE = ['queue', 'attempt_tally', 'failure_count', 'delivery_tally', 'delivery_count'];
 const SETTINGS = ['install', '_prisma_migrations', 'subscriber', 'person', 'membership', 'event_type'];
 
 async function deleteAllOld() {

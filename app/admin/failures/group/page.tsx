@@ -22,7 +22,7 @@ import { formatCount } from '@/app/_lib/format';
 import { href, type SearchParams } from '@/app/_lib/url';
 import type { Actor } from '@/lib/access/actor';
 import { countFailures } from '@/lib/operations/failures/count-failures';
-import type { GroupEndpoint } from '@/lib/operations/failures/group-details';
+import type { GroupEndpoint } from '@/lib/operations/failures/group';
 import { type FailureGroup, listFailures } from '@/lib/operations/failures/list-failures';
 import type { FailureCounts } from '@/lib/operations/failures/unresolved';
 import { setEndpointDisabled } from '../actions';

@@ -1,4 +1,4 @@
-import { query, sql, transaction } from '@/lib/db/client';
+import { query, sql, transaction } from './client';
 
 /** Runs `work` in a transaction, unless another process is doing the work of this name. Then it gives nothing. */
 export function oneAtATime<T>(name: string, work: () => Promise<T>) {

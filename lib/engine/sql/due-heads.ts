@@ -1,0 +1,23 @@
+import { sql } from '@/lib/db/client';
+
+/** Later work gets no timer: a poll will find it in time. */
+export const HORIZON_MS = 5000;
+
+// As a subquery, the time is hidden from the planner. Expecting few due rows, it would scan the queue at every hop.
+const DUE = sql`lease is null and due_at <= (select now() + ${HORIZON_MS}::int * interval '1 millisecond')`;
+
+/**
+ * A subquery for the first unleased row of each lane that has one due within the horizon. It hops along the index, so
+ * a due backlog costs nothing, and lanes with nothing due are passed over within the index.
+ */
+export const DUE_HEADS = sql`(
+  with recursive head as (
+    (select endpoint_id, lane, due_at from hookwell.queue where ${DUE}
+      order by endpoint_id, lane, due_at limit 1)
+    union all
+    select next.* from head, lateral (
+      select endpoint_id, lane, due_at from hookwell.queue
+      where ${DUE} and (endpoint_id, lane) > (head.endpoint_id, head.lane)
+      order by endpoint_id, lane, due_at limit 1) next
+  )
+  select * from head)`;
