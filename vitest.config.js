@@ -18,7 +18,7 @@ export default defineConfig({
         test: {
           name: 'server',
           include: ['tests/**/*.test.ts'],
-          exclude: standalone,
+          exclude: [...standalone, 'tests/bench/**'],
           globalSetup: 'tests/support/setup-vitest.ts',
         },
       },

@@ -1,8 +1,9 @@
 import { cpus } from 'node:os';
 import { largeLog } from './large-log';
+import { outage } from './outage';
 import { WORKLOADS } from './workloads';
 
-const all = { ...WORKLOADS, 'large-log': largeLog };
+const all = { ...WORKLOADS, outage, 'large-log': largeLog };
 const asked = process.argv.slice(2);
 const names =
   asked[0] === 'all' ? Object.keys(all) : asked.length ? asked : ['single', 'fanout', 'batch', 'latency', 'noisy'];

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { inRoot } from '../../scripts/run.js';
@@ -61,6 +61,8 @@ export async function call({ url, apiKey }, method, path, fields?) {
   if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
   return text && JSON.parse(text);
 }
+
+export const forgetPeak = (sender) => writeFileSync(`/proc/${sender.pid()}/clear_refs`, '5');
 
 export const peakMegabytes = (sender) =>
   Math.round(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${sender.pid()}/status`, 'utf8'))[1] * 0.001024);

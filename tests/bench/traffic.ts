@@ -13,12 +13,16 @@ export const percentile = (values, share) =>
 export const randomPayloads = (bytes, count) =>
   range(count).map(() => `"${randomBytes(bytes / 2 - 16).toString('hex')}"`);
 
-/** Subscribers, their receivers and 64 publishing connections. The first `hanging` subscribers never answer. */
+/**
+ * Subscribers, their receivers and 64 publishing connections. The first `hanging` subscribers never answer,
+ * or the first `failing` answer 500.
+ */
 export async function startTraffic(sender, shape) {
   const {
     subscribers = 100,
     endpointsEach = 1,
     hanging = 0,
+    failing = 0,
     endpoint = {},
     payloads = randomPayloads(1024, 512),
   } = shape;
@@ -40,7 +44,7 @@ export async function startTraffic(sender, shape) {
       for (let s = lane; s < subscribers; s += 8) {
         apps[s] = (await call(sender, 'POST', '/app', { name: `Subscriber ${s}` })).id;
         for (const e of range(endpointsEach)) {
-          const url = `${originOf(s)}/${s < hanging ? 'hang' : 'ok'}/${s}/${e}`;
+          const url = `${originOf(s)}/${s < hanging ? 'hang' : s < failing ? 'fail' : 'ok'}/${s}/${e}`;
           await call(sender, 'POST', `/app/${apps[s]}/endpoint`, { url, ...endpoint });
         }
       }
@@ -51,7 +55,7 @@ export async function startTraffic(sender, shape) {
   function message(to) {
     const n = next++;
     sentAt[n] = performance.now();
-    if (!to && n % subscribers >= hanging) expected += endpointsEach;
+    if (!to && n % subscribers >= hanging + failing) expected += endpointsEach;
     return {
       app: to ?? apps[n % subscribers],
       fields: `"eventType":"order.paid","payload":{"n":${n},"data":${payloads[n % payloads.length]}}`,

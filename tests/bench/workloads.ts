@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { until } from '../support/until';
-import { call, peakMegabytes, PEERS, withSender } from './senders';
+import { call, forgetPeak, peakMegabytes, PEERS, withSender } from './senders';
 import { randomPayloads, startTraffic } from './traffic';
 
 const withTraffic = (name, shape, work) =>
@@ -15,10 +15,10 @@ const withTraffic = (name, shape, work) =>
   });
 
 const steady = (shape, name = 'hookwell') =>
-  withTraffic(name, shape, async (traffic, sender) => ({
-    ...(await traffic.measure(shape.events ?? 30_000, shape)),
-    megabytes: peakMegabytes(sender),
-  }));
+  withTraffic(name, shape, async (traffic, sender) => {
+    forgetPeak(sender);
+    return { ...(await traffic.measure(shape.events ?? 30_000, shape)), megabytes: peakMegabytes(sender) };
+  });
 
 async function each(cases, run) {
   const rows = {};
@@ -29,6 +29,8 @@ async function each(cases, run) {
 const alone = (shape) => async () => ({ hookwell: await steady(shape) });
 const besidePeers = (shape) => () => each(['hookwell', ...PEERS], (name) => steady(shape, name));
 const pause = (sender, paused) => call(sender, 'PUT', '/sending', { paused });
+const recorded = (sender) =>
+  until('recording', async () => (await sender.sql('select from hookwell.queue limit 1')).length === 0);
 const anHourAgo = () => new Date(Date.now() - 3_600_000);
 
 /** A subscriber apart from the measured ones, with `count` deliveries waiting, and its endpoint's path. */
@@ -139,6 +141,15 @@ export const WORKLOADS = {
   // Next is loaded by the first request for a page.
   'after-a-page': alone({ publisher: (sender) => fetch(`${sender.url}/sign-in`).then(() => sender) }),
 
+  // A vacuum between two bursts leaves statistics that take the queue for empty.
+  'after-a-vacuum': () =>
+    withTraffic('hookwell', {}, async (traffic, sender) => {
+      await traffic.time(() => traffic.publish(20_000));
+      await recorded(sender);
+      await sender.sql('vacuum (truncate false) hookwell.queue');
+      return { hookwell: await traffic.time(() => traffic.publish(30_000)) };
+    }),
+
   async https() {
     const folder = mkdtempSync(join(tmpdir(), 'hookwell-tls-'));
     const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(folder, name));
@@ -154,7 +165,7 @@ export const WORKLOADS = {
   storage: () =>
     withTraffic('hookwell', {}, async (traffic, sender) => {
       await traffic.time(() => traffic.publish(100_000, { batch: 100 }));
-      await until('recording', async () => (await sender.sql('select from hookwell.queue limit 1')).length === 0);
+      await recorded(sender);
       return each(['event', 'idempotency_key', 'delivery', 'attempt'], async (table) => {
         const [{ bytes }] = await sender.sql('select (pg_total_relation_size($1) / 100000)::int as bytes', [
           `hookwell.${table}`,
@@ -177,6 +188,7 @@ export const WORKLOADS = {
   start: () =>
     each(['PostgreSQL', 'embedded'], (database) =>
       withSender('hookwell', { embedded: database === 'embedded' }, async (sender) => {
+        const megabytes = peakMegabytes(sender);
         await sender.kill('SIGTERM');
         const began = performance.now();
         await sender.restart();
@@ -185,6 +197,7 @@ export const WORKLOADS = {
         return {
           'ms to serve the API': Math.round(ready - began),
           'ms for the first page': Math.round(performance.now() - ready),
+          'megabytes at the first start': megabytes,
         };
       }),
     ),
