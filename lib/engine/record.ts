@@ -105,7 +105,7 @@ async function recordOnce(groups: Result[][]) {
 
 const options = {
   run: recordOnce,
-  weigh: (group: Result[]) => group.reduce((sum, { row }) => sum + (1000 + row.response.length) / 1e6, 0),
+  weigh: (group: Result[]) => group.reduce((sum, { row }) => sum + (1000 + row.response.length) / 3e6, 0),
   splitOn: (error: unknown) => !isUnavailable(error),
 };
 

@@ -8,7 +8,7 @@ import { Room } from './room';
 import type { EndpointSettings } from './settings';
 
 /** Past this many results that wait for the database, nothing new is accepted or claimed. */
-const MAX_UNRECORDED = 5000;
+const MAX_UNRECORDED = 10_000;
 
 /** Answers are read between the turns of the event loop, so that fewer sockets and less memory do the same work. */
 const STARTS_PER_TURN = 48;

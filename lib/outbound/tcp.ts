@@ -6,6 +6,15 @@ const MAX_PER_FAMILY = 3;
 export const shortlist = (addresses: string[]) =>
   [isIPv4, isIPv6].flatMap((isFamily) => addresses.filter(isFamily).slice(0, MAX_PER_FAMILY));
 
+const arrived = Buffer.allocUnsafeSlow(64 * 1024);
+
+/** Left to itself, Node allocates 64 KiB for each read, however short the response. */
+function open(host: string, port: number, signal: AbortSignal) {
+  const callback = (length: number): boolean => socket.push(Buffer.from(arrived.subarray(0, length)));
+  const socket = connect({ host, port, signal, noDelay: true, onread: { buffer: arrived, callback } });
+  return socket;
+}
+
 /**
  * Connects to whichever IP address accepts first, giving each a head start over the next.
  * Node's own fallback gives up on an address when it moves on, which fails distant hosts.
@@ -25,7 +34,7 @@ export function connectToAny(addresses: string[], port: number, signal: AbortSig
         if (sockets.every((socket) => socket.destroyed)) reject(sockets[0]?.errored);
         return;
       }
-      const socket = connect({ host, port, signal, noDelay: true });
+      const socket = open(host, port, signal);
       sockets.push(socket);
       timer = setTimeout(tryNext, HEAD_START_MS);
       socket.on('error', () => connected || tryNext());

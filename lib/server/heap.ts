@@ -1,12 +1,16 @@
 import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 
-/** The settings of V8's collector that can be changed in a running process. */
+/** The memory settings that can be changed in a running process. */
 export function tuneHeap() {
   // It would take requests in flight for long-lived objects and keep them among the old ones, which measured 70 MB.
   setFlagsFromString('--no-allocation-site-pretenuring');
   // Otherwise the heap may grow to four times what is in use before it is collected.
   setFlagsFromString('--heap-growing-percent=150');
+  // Its task collects the young objects when their space is four fifths full, so a quarter more often.
+  setFlagsFromString('--no-minor-gc-task');
+  // Each event needs a few small buffers, and each pool that they are cut from is an allocation outside the heap.
+  Buffer.poolSize = 32 * 1024;
   // Without spare cores, its helper threads only wait for each other.
   if (availableParallelism() <= 2) setFlagsFromString('--no-parallel-scavenge');
 }
