@@ -3,7 +3,7 @@ const LOCALE = 'en-US';
 
 export const formatCount = (count: number) => count.toLocaleString(LOCALE);
 
-export const formatCompact = (count: number) => count.toLocaleString(LOCALE, { notation: 'compact' });
+export const formatCompact = new Intl.NumberFormat(LOCALE, { notation: 'compact' }).format;
 
 /** `plural(2, 'delivery', 'deliveries')` is "2 deliveries". */
 export const plural = (count: number, one: string, many = `${one}s`) =>

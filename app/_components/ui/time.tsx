@@ -18,6 +18,18 @@ const FORMATS = {
   time: { hour: 'numeric', minute: '2-digit' },
 } satisfies Record<string, Intl.DateTimeFormatOptions>;
 
+const formatters = new Map<string, Intl.DateTimeFormat>();
+
+/** In the reader's own way, or as the server writes it. Making a formatter costs sixty times as much as using it. */
+function formatterOf(style: keyof typeof FORMATS, local: boolean) {
+  const key = `${style} ${local}`;
+  if (!formatters.has(key)) {
+    const options = { ...FORMATS[style], timeZone: local ? undefined : 'UTC' };
+    formatters.set(key, new Intl.DateTimeFormat(local ? undefined : 'en-US', options));
+  }
+  return formatters.get(key)!;
+}
+
 interface TimeProps {
   value: Date | string | number;
   format?: 'relative' | keyof typeof FORMATS;
@@ -30,20 +42,16 @@ export function Time({ value, format = 'relative', className }: TimeProps) {
   const hydrated = useHydrated();
   const ago = () => formatRelative(date.getTime(), thisSecond());
   const relative = useSyncExternalStore(everySecond, ago, () => null) ?? ago();
-  const local = (style: keyof typeof FORMATS) =>
-    hydrated
-      ? date.toLocaleString(undefined, FORMATS[style])
-      : date.toLocaleString('en-US', { ...FORMATS[style], timeZone: 'UTC' });
   return (
     <time
       // React keeps the server's text where the clocks differ; the new key replaces it.
       key={String(hydrated)}
       suppressHydrationWarning
       dateTime={date.toISOString()}
-      title={local('exact')}
+      title={formatterOf('exact', hydrated).format(date)}
       className={`whitespace-nowrap ${className ?? ''}`}
     >
-      {format === 'relative' ? relative : local(format)}
+      {format === 'relative' ? relative : formatterOf(format, hydrated).format(date)}
     </time>
   );
 }
