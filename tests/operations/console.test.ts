@@ -235,6 +235,12 @@ describe('the install', () => {
     expect(Math.floor(stalled.oldestDueMs / 3_600_000)).toBe(1);
     expect(await attempts()).toBe(11);
 
+    // What waits to be erased is not late.
+    const markDeleted = (at) => hookwell.sql(`update hookwell.subscriber set deleted_at = $1 where uid = 'acme'`, [at]);
+    await markDeleted(new Date());
+    expect(await getQueueStatus(support)).toMatchObject({ oldestDueMs: null });
+    await markDeleted(null);
+
     await hookwell.cron();
     expect(await attempts()).toBe(13);
     expect(await getQueueStatus(support)).toMatchObject({ stalled: false, waiting: 2, oldestDueMs: null });

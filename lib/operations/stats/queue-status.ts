@@ -12,7 +12,7 @@ const SILENCE = '3 minutes';
 export interface QueueStatus {
   /** Pending deliveries, up to MAX_COUNTED. */
   waiting: number;
-  /** How long the oldest due delivery has waited. One that is paused or behind another in a line is not due. */
+  /** How long the oldest due delivery has waited. One that may not be sent, or is in a line, is not due. */
   oldestDueMs: number | null;
   workerRanAt: Date | null;
   cronRanAt: Date | null;
@@ -28,8 +28,7 @@ export async function getQueueStatus(actor: Actor): Promise<QueueStatus> {
       coalesce(greatest(worker_ran_at, cron_ran_at) < now() - ${SILENCE}::interval, true) as stalled,
       (select count(*) from (select from hookwell.queue limit ${MAX_COUNTED}) counted)::int as waiting,
       (select date_part('epoch', now() - min(due_at)) * 1000 from ${DUE_HEADS} heads
-        join hookwell.endpoint e on e.id = heads.endpoint_id join hookwell.subscriber s on s.id = e.subscriber_id
-        where due_at <= now() and lane <> 'line' and not (e.paused or s.paused or install.paused)) as "oldestDueMs"
+        where due_at <= now() and lane <> 'line') as "oldestDueMs"
     from hookwell.install`);
   return status!;
 }
