@@ -37,7 +37,7 @@ const whereStatus = (filter: ReachedFilter) =>
   statusesOf(filter).length < STATUSES.length && sql`d.status = any(${statusList(filter)})`;
 
 /** See `fromStrands` for the `= any`. */
-const whereCause = ({ cause }: ReachedFilter) => cause && sql`d.cause = any(${[cause]})`;
+export const whereCause = ({ cause }: ReachedFilter) => cause && sql`d.cause = any(${[cause]})`;
 
 /** The part of the filter that also holds for `hookwell.failure_count d`. */
 export const whereGroup = (filter: ReachedFilter) =>

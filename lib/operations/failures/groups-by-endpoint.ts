@@ -1,6 +1,7 @@
 import { query, type Sql, sql } from '@/lib/db/client';
 import { bulkQuery } from '@/lib/operations/deliveries/bulk-query';
-import { whereGroup } from '@/lib/operations/deliveries/filter-sql';
+import { allOf } from '@/lib/operations/deliveries/conditions';
+import { whereCause, whereGroup } from '@/lib/operations/deliveries/filter-sql';
 import type { ReachedFilter } from '@/lib/operations/deliveries/reach-filter';
 import type { Seek } from '@/lib/operations/paging';
 import { byRank, type Group, pageOf, sampleOf } from './group';
@@ -29,13 +30,12 @@ const firstAlong = (order: Sql, where: Sql) => sql`(
 
 function readDetails(filter: ReachedFilter, groups: Counted[]) {
   const asked = groups.map((group) => ({ ...group, statuses: statusesIn(group) }));
-  const ofCause = filter.cause ? sql`d.cause = ${filter.cause}` : sql`true`;
   const newest = firstAlong(sql`desc`, sql`d.status = g."statusOfCause" and d.cause = g.cause`);
   return bulkQuery<Details>(
     sql`
     select case when g.cause is not null then ${sampleOf(newest)} end as sample,
       (select min(event_id) from unnest(g.statuses) s(status),
-        lateral ${firstAlong(sql`asc`, sql`d.status = s.status and ${ofCause}`)} oldest) as "oldestEventId",
+        lateral ${firstAlong(sql`asc`, allOf(sql`d.status = s.status`, whereCause(filter)))} oldest) as "oldestEventId",
       (select json_build_object('id', e.id, 'url', e.url, 'description', e.description,
           'disabledReason', e.disabled_reason, 'deleted', e.deleted_at is not null,
           'subscriberId', s.id, 'subscriberName', s.name,
