@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
+import { config } from '@/lib/config';
 
 /** The memory settings that can be changed in a running process. */
 export function tuneHeap() {
@@ -11,6 +12,8 @@ export function tuneHeap() {
   setFlagsFromString('--no-minor-gc-task');
   // Each event needs a few small buffers, and each pool that they are cut from is an allocation outside the heap.
   Buffer.poolSize = 32 * 1024;
+  // Optimizing undici's and Prisma's WebAssembly takes up to 100 MB and gains nothing. The embedded database needs it.
+  if (config().DATABASE_URL) setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
   // Without spare cores, its helper threads only wait for each other.
   if (availableParallelism() <= 2) setFlagsFromString('--no-parallel-scavenge');
 }
