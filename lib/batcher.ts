@@ -18,6 +18,8 @@ interface Waiting<Item, Result> {
   reject(error: unknown): void;
 }
 
+const SLOW_FAILURE_MS = 2000;
+
 /** Calls that arrive together share one run. A run always starts after its calls, so it never answers stale. */
 export function batcher<Item, Result>(options: Options<Item, Result>) {
   const { run, weigh = () => 0.001, gatherMs, overlapFrom = Infinity, splitOn } = options;
@@ -27,11 +29,18 @@ export function batcher<Item, Result>(options: Options<Item, Result>) {
   let scheduled = false;
 
   async function settle(batch: Waiting<Item, Result>[]) {
+    const began = Date.now();
     try {
       const results = await run(batch.map(({ item }) => item));
       batch.forEach(({ resolve }, index) => resolve(results[index] as Result));
     } catch (error) {
-      if (batch.length === 1 || !splitOn?.(error)) return batch.forEach(({ reject }) => reject(error));
+      const oneItemsFault = splitOn?.(error);
+      // Batch after batch would otherwise wait out the same deadline, and the last caller would hear of it very late.
+      if (!oneItemsFault && Date.now() - began >= SLOW_FAILURE_MS) {
+        waitingWeight = 0;
+        batch = batch.concat(waiting.splice(0));
+      }
+      if (batch.length === 1 || !oneItemsFault) return batch.forEach(({ reject }) => reject(error));
       await settle(batch.slice(0, batch.length >> 1));
       await settle(batch.slice(batch.length >> 1));
     }
@@ -46,6 +55,7 @@ export function batcher<Item, Result>(options: Options<Item, Result>) {
 
   async function start() {
     scheduled = false;
+    if (waiting.length === 0) return;
     running++;
     const settled = settle(takeBatch());
     schedule();

@@ -22,8 +22,8 @@ class CatalogPool extends pg.Pool {
   }
 }
 
-/** The SQL that makes the database at `url` agree with schema.prisma; `from: 'empty'` ignores what it holds. */
-export async function diffSchema(url, from = 'schemaDatasource') {
+/** The SQL that makes the database at `url` agree with schema.prisma. */
+export async function diffSchema(url) {
   const content = readFileSync(new URL('prisma/schema.prisma', root), 'utf8');
   const files = [{ path: 'schema.prisma', content }];
   const pool = new CatalogPool({ connectionString: url });
@@ -31,7 +31,7 @@ export async function diffSchema(url, from = 'schemaDatasource') {
     const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPg(pool));
     const engine = await bindings.SchemaEngine.new({ datamodels: [['schema.prisma', content]] }, () => {}, adapter);
     const { stdout } = await engine.diff({
-      from: { tag: from, files, configDir: '.' },
+      from: { tag: 'schemaDatasource', files, configDir: '.' },
       to: { tag: 'schemaDatamodel', files },
       script: true,
       exitCode: null,

@@ -1,4 +1,4 @@
-import { isUnavailable } from '@/lib/db/errors';
+import { whyUnavailable } from '@/lib/db/errors';
 import { type ErrorCode, type HookwellError, isHookwellError } from '@/lib/errors';
 import { newId } from '@/lib/ids';
 import { log } from '@/lib/log';
@@ -51,10 +51,11 @@ export function answerError(error: unknown, { method, path, requestId = newId('r
   }
 
   const facts = { err: error, requestId, method, path };
-  if (isUnavailable(error)) {
-    log().warn(facts, 'The database did not answer');
+  const outage = whyUnavailable(error);
+  if (outage) {
+    log().warn(facts, outage);
     headers['retry-after'] = '1';
-    return answer(503, { code: 'unavailable', detail: 'The database is not answering. Try again shortly.' });
+    return answer(503, { code: 'unavailable', detail: `${outage} Try again shortly.` });
   }
   log().error(facts, 'An API call failed');
   return answer(500, { code: 'internal', detail: `Hookwell failed. Its log has the reason, under ${requestId}.` });

@@ -2,7 +2,7 @@ import { PrismaPg } from '@prisma/adapter-pg';
 import { config } from '@/lib/config';
 import { once } from '@/lib/once';
 import { Prisma, PrismaClient } from './generated/client';
-import { type Ambient, ambient, pool } from './pool';
+import { type Ambient, ambient, enginePool, pool } from './pool';
 
 export * from './generated/client';
 
@@ -25,32 +25,34 @@ export async function query<Row = Record<string, unknown>>({ text, values }: Sql
   return (await (current()?.connection ?? pool()).query(text, values)).rows;
 }
 
-// A connection whose other end has vanished would otherwise hold up a shared batch for many minutes.
-const timed = ({ text, values }: Sql) => ({ text, values, query_timeout: config().DATABASE_URL ? 25_000 : undefined });
+export type Query = typeof query;
 
-/** A frozen process must not keep its locks for longer than its leases. */
-const IDLE_LIMIT = sql`set local idle_in_transaction_session_timeout = '20s'`;
-
-/** Plain SQL in a commit of its own. For shared batches, which must not join the transaction of one caller. */
-export async function queryAlone<Row = Record<string, unknown>>(statement: Sql): Promise<Row[]> {
-  return (await pool().query(timed(statement))).rows;
+/**
+ * Plain SQL in a commit of its own, on the engine's connections. For the engine's shared batches, which must not join
+ * the transaction of one caller, and never for a read that a user asks for.
+ */
+export async function queryAlone<Row = Record<string, unknown>>({ text, values }: Sql, settings?: string) {
+  return (await enginePool().lend((connection) => connection.alone({ text, values }, settings))).rows as Row[];
 }
 
 /** `queryAlone` for a statement that must go by its indexes, however empty the statistics say that a table is. */
-export async function queryByIndex<Row = Record<string, unknown>>(statement: Sql): Promise<Row[]> {
-  const connection = await pool().connect();
-  try {
-    const limit = config().DATABASE_URL ? IDLE_LIMIT : Prisma.empty;
-    await connection.query(timed(sql`begin; set local enable_seqscan = off; set local jit = off; ${limit}`));
-    const { rows } = await connection.query(timed(statement));
-    await connection.query(timed(sql`commit`));
-    connection.release();
-    return rows;
-  } catch (error) {
-    // Closing the connection rolls back.
-    connection.release(true);
-    throw error;
-  }
+export const queryByIndex = <Row = Record<string, unknown>>(statement: Sql) =>
+  queryAlone<Row>(statement, 'set local enable_seqscan = off; set local jit = off');
+
+/** Like `queryAlone`, for several statements in one commit. `work` runs them with the function that it is given. */
+export function transactionAlone<T>(work: (run: Query) => Promise<T>) {
+  return enginePool().lend(async (connection) => {
+    await connection.begin();
+    const result = await work(async ({ text, values }) => (await connection.query(text, values)).rows);
+    await connection.query('commit');
+    return result;
+  });
+}
+
+/** For what PostgreSQL refuses inside a transaction, such as `vacuum`. It must be written to wait for no lock. */
+export async function maintain({ text }: Sql) {
+  const statement = { text, query_timeout: config().DATABASE_URL ? 60_000 : undefined };
+  await pool().lend((connection) => connection.query(statement));
 }
 
 /** Runs `work` in one transaction, which every `db()`, `query()` and nested `transaction()` below it joins. */
@@ -62,7 +64,6 @@ export async function transaction<T>(work: () => Promise<T>): Promise<T> {
     await prisma().$transaction(
       async (client) => {
         inside.prisma = client;
-        if (config().DATABASE_URL) await query(IDLE_LIMIT);
         return await work();
       },
       // At its own timeout Prisma would roll back while `work` goes on, whose plain SQL would then commit alone.

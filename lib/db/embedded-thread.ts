@@ -23,7 +23,10 @@ class SyncedFS extends NodeFS {
 }
 
 // The system's file cache does the rest of the buffering, in memory that it can give back.
-const SETTINGS = ['fsync=on', 'wal_sync_method=fsync', 'timezone=UTC', 'shared_buffers=32MB'];
+const MEMORY = ['shared_buffers=32MB'];
+// A checkpoint keeps this much of the log for reuse, and deletes the rest.
+const LOG = ['fsync=on', 'wal_sync_method=fsync', 'min_wal_size=32MB', 'max_wal_size=64MB'];
+const SETTINGS = ['timezone=UTC', ...MEMORY, ...LOG];
 
 const open = (folder: string) =>
   PGlite.create({

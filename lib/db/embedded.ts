@@ -1,20 +1,23 @@
 import { once } from 'node:events';
-import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '@/lib/package-root';
+import { lockFolder } from './embedded-lock';
 
-/** A second process in the same folder would silently lose rows. The system drops this lock when its holder dies. */
-function lock(dataDir: string) {
-  const { tryLock } = createRequire(import.meta.url)('fs-native-extensions') as { tryLock(file: number): boolean };
-  const file = openSync(join(dataDir, 'lock'), 'a');
-  if (tryLock(file)) return file;
-  closeSync(file);
+const movedMark = (dataDir: string) => join(dataDir, 'moved');
+
+/** After `hookwell move`, both databases hold the same pending deliveries, and only the new one may send them. */
+export function markMoved(dataDir: string) {
+  writeFileSync(movedMark(dataDir), `Moved to PostgreSQL at ${new Date().toISOString()}.\n`, { flush: true });
+}
+
+function refuseIfMoved(dataDir: string) {
+  if (!existsSync(movedMark(dataDir))) return;
   throw new Error(
-    `The embedded database in ${dataDir} is in use by another Hookwell process. ` +
-      'Stop that one first, or set DATABASE_URL to share a PostgreSQL.',
+    `The embedded database in ${dataDir} was moved to PostgreSQL, so set DATABASE_URL. ` +
+      `To give up that copy and use this one again, delete ${movedMark(dataDir)}.`,
   );
 }
 
@@ -28,7 +31,8 @@ async function startThread(folder: string, socket?: string) {
 /** Runs PGlite in a thread, since its queries block, and serves it on a private Unix socket. */
 export async function startEmbedded(dataDir: string) {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  const lockFile = lock(dataDir);
+  refuseIfMoved(dataDir);
+  const unlock = lockFolder(dataDir);
   // A socket's path is cut at about 100 bytes, so it cannot live under DATA_DIR.
   const socketFolder = mkdtempSync(join(tmpdir(), 'hookwell-'));
   const folder = join(dataDir, 'database');
@@ -42,7 +46,7 @@ export async function startEmbedded(dataDir: string) {
       await once(thread, 'message');
       await thread.terminate();
       rmSync(socketFolder, { recursive: true, force: true });
-      closeSync(lockFile);
+      unlock();
     },
   };
 }

@@ -1,3 +1,5 @@
+import { once } from '@/lib/once';
+
 interface DatabaseError extends Error {
   code?: string;
   meta?: { driverAdapterError?: { cause?: { originalCode?: string } } };
@@ -12,16 +14,44 @@ function codeOf(error: unknown) {
 
 export const isUniqueViolation = (error: unknown) => ['23505', 'P2002'].includes(codeOf(error));
 
+export const isDeadlock = (error: unknown) => codeOf(error) === '40P01';
+
+export const isLockTimeout = (error: unknown) => codeOf(error) === '55P03';
+
 /** Another transaction got there first; the same statement may pass if run again. */
-export const isRace = (error: unknown) => isUniqueViolation(error) || codeOf(error) === '40P01';
+export const isRace = (error: unknown) => isUniqueViolation(error) || isDeadlock(error);
 
-// Connection faults, shutdowns, exhausted resources and a read-only standby; socket errors; Prisma's names for them.
-const AWAY_CODE = /^(08|53|57P|25006|25P03|E[A-Z_]{3,}$|P10(01|02|08|17)|P20(24|28|37))/;
-// pg gives these no code.
-const AWAY_MESSAGE =
-  /Connection terminated|timeout exceeded when trying|not queryable|not currently accepting|Query read timeout/i;
+export const DISK_FULL = 'The database’s disk is full.';
 
-/** Whether the database is away, as opposed to refusing this one statement. */
-export function isUnavailable(error: unknown) {
-  return error instanceof Error && (AWAY_CODE.test(codeOf(error)) || AWAY_MESSAGE.test(error.message));
+/** The first that fits is the cause. pg gives some errors no code, and those are known by their message. */
+const OUTAGES: { cause: string; code?: RegExp; message?: RegExp }[] = [
+  { cause: DISK_FULL, code: /^53100/ },
+  { cause: 'The database is read-only, as a standby is.', code: /^25006/ },
+  { cause: 'Another session holds a lock in the database.', code: /^55P03/ },
+  { cause: 'The database took too long, so the statement was cancelled.', code: /^57014/ },
+  { cause: 'The database has no connection to spare.', code: /^(53300|P2024|P2037)/, message: /timeout exceeded when/ },
+  { cause: 'The database is short of memory or another resource.', code: /^53/ },
+  { cause: 'The database refuses Hookwell’s user or password.', code: /^(28|P1000)/ },
+  { cause: 'The database is starting or shutting down.', code: /^57P03/ },
+  {
+    cause: 'The database is not answering.',
+    // Connection faults, shutdowns and failed reads or writes; socket errors; Prisma's names for them.
+    code: /^(08|57P|58|25P03|E[A-Z_]{3,}$|P10(01|02|08|17)|P2028)/,
+    message: /Connection terminated|timeout expired|not queryable|not currently accepting|Query read timeout/i,
+  },
+];
+
+/** In a sentence, why the database cannot work just now. Nothing if it only refused this one statement. */
+export function whyUnavailable(error: unknown) {
+  if (!(error instanceof Error)) return undefined;
+  return OUTAGES.find(({ code, message }) => code?.test(codeOf(error)) || message?.test(error.message))?.cause;
+}
+
+export const isUnavailable = (error: unknown) => whyUnavailable(error) !== undefined;
+
+/** When a statement last found the disk full. A small write, such as a health check's, may still fit then. */
+export const disk = once('disk', () => ({ fullAt: 0 }));
+
+export function noteFailure(error: unknown) {
+  if (whyUnavailable(error) === DISK_FULL) disk().fullAt = Date.now();
 }

@@ -1,7 +1,9 @@
 import pg from 'pg';
 import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
+import { connectPlainly } from './address';
+import { markMoved } from './embedded';
 import { migrate } from './migrate';
-import { pool, UtcClient } from './pool';
+import { pool } from './pool';
 
 const BLOCKS_PER_READ = 256;
 const BYTES_PER_WRITE = 8 * 1024 * 1024;
@@ -81,15 +83,12 @@ async function copySequences(target: pg.Client) {
 }
 
 /** Copies the open database, which nothing else may be writing to, in one transaction. Gives each table's row count. */
-export async function moveDatabase(targetUrl: string) {
-  const target = new UtcClient({ connectionString: targetUrl, connectionTimeoutMillis: 10_000 });
-  await target.connect().catch((cause) => {
-    throw new Error(`Cannot connect to the target: ${cause.message || cause.code}`, { cause });
-  });
+export async function moveDatabase(targetUrl: string, dataDir: string) {
+  const target = await connectPlainly(targetUrl);
   try {
     // Asked before migrating too, so that a refused target is left as it was.
     await refuseIfUsed(target);
-    await migrate(target);
+    await migrate(targetUrl);
     const names = await listTables(pool());
     const tables = names.map(qualified).join(', ');
     await target.query(`begin; lock table ${tables}`);
@@ -98,7 +97,10 @@ export async function moveDatabase(targetUrl: string) {
     const counts: Record<string, number> = {};
     for (const name of names) counts[name] = await copyTable(target, qualified(name));
     await copySequences(target);
-    await target.query(`analyze ${tables}; commit`);
+    await target.query(`analyze ${tables}`);
+    // Before the commit, so that a crash between the two cannot leave two databases that both start.
+    markMoved(dataDir);
+    await target.query('commit');
     return counts;
   } finally {
     await target.end();

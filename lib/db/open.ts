@@ -1,9 +1,11 @@
 import { config } from '@/lib/config';
 import { seal, unseal } from '@/lib/encryption';
+import { embeddedSocket } from './address';
+import { startCheckpoints } from './checkpoints';
 import { query, sql } from './client';
 import { startEmbedded } from './embedded';
 import { migrate } from './migrate';
-import { embeddedSocket, pool } from './pool';
+import { closePools } from './pool';
 
 /** The first start leaves a sealed text, so that a later one with a wrong key stops before it does harm. */
 async function checkKey() {
@@ -12,27 +14,21 @@ async function checkKey() {
   unseal(install!.sealed);
 }
 
-async function connect() {
-  try {
-    return await pool().connect();
-  } catch (cause) {
-    const { message, code } = cause as NodeJS.ErrnoException;
-    throw new Error(`Cannot connect to the database in DATABASE_URL: ${message || code}`, { cause });
-  }
-}
-
 /** Starts the embedded database if need be, migrates, and checks the key. */
 export async function openDatabase() {
-  const embedded = config().DATABASE_URL ? undefined : await startEmbedded(config().DATA_DIR);
+  const { DATABASE_URL, DATA_DIR } = config();
+  const embedded = DATABASE_URL ? undefined : await startEmbedded(DATA_DIR);
   embeddedSocket().folder = embedded?.socketFolder;
+  let stopCheckpoints: (() => void) | undefined;
   const close = async () => {
-    await pool().end();
+    stopCheckpoints?.();
+    await closePools();
     await embedded?.stop();
   };
   try {
-    const connection = await connect();
-    const migrations = await migrate(connection).finally(() => connection.release());
+    const migrations = await migrate(DATABASE_URL);
     await checkKey();
+    if (embedded) stopCheckpoints = startCheckpoints();
     return { migrations, close };
   } catch (error) {
     await close();

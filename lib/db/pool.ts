@@ -3,6 +3,9 @@ import pg from 'pg';
 import { config } from '@/lib/config';
 import { log } from '@/lib/log';
 import { once } from '@/lib/once';
+import { address } from './address';
+import { Connection, type ConnectionOptions, EmbeddedConnection } from './connection';
+import { noteFailure } from './errors';
 import type { Prisma } from './generated/client';
 
 export interface Ambient {
@@ -14,55 +17,68 @@ export interface Ambient {
 /** The transaction that the running code is inside, if any. */
 export const ambient = once('ambient', () => ({ storage: new AsyncLocalStorage<Ambient>(), open: 0 }));
 
-/** Prisma misreads times in any zone but UTC. PgBouncer passes this start-up parameter on, unlike `SET` or `options`. */
-export class UtcClient extends pg.Client {
-  constructor(options?: string | pg.ClientConfig) {
-    super(options);
-    // A connection that is cut between two statements would otherwise crash the process. Its next query fails.
-    this.on('error', () => {});
-  }
-
-  getStartupConf() {
-    const base = pg.Client.prototype as unknown as { getStartupConf(): object };
-    return { ...base.getStartupConf.call(this), TimeZone: 'UTC' };
-  }
-}
-
-/** Notes the connection that Prisma takes for a transaction, so that plain SQL can join it. */
 class Pool extends pg.Pool {
-  override connect(): Promise<pg.PoolClient>;
-  override connect(callback: Parameters<pg.Pool['connect']>[0]): void;
-  override connect(callback?: Parameters<pg.Pool['connect']>[0]) {
-    if (callback) return super.connect(callback);
+  constructor(options: pg.PoolConfig & ConnectionOptions) {
+    super({ ...address(), application_name: 'hookwell', ...options });
+    this.on('error', (err) => log().warn({ err }, 'An idle database connection was lost'));
+  }
+
+  /** Lends a connection. After an error it is closed, which rolls back, and leaves a server that is now a standby. */
+  async lend<T>(work: (connection: Connection | EmbeddedConnection) => Promise<T>) {
+    const connection = await super.connect();
+    try {
+      const result = await work(connection as unknown as Connection);
+      connection.release();
+      return result;
+    } catch (error) {
+      noteFailure(error);
+      connection.release(true);
+      throw error;
+    }
+  }
+
+  /** Each statement outside a transaction comes this way, Prisma's too, and so gets its deadlines. */
+  override query: pg.Pool['query'] = ((statement: string | pg.QueryConfig, values?: unknown[]) =>
+    this.lend((connection) =>
+      connection.alone(typeof statement === 'string' ? { text: statement, values } : statement),
+    )) as never;
+
+  /** Notes the connection that Prisma takes for a transaction, so that plain SQL can join it. */
+  override async connect() {
     const starting = ambient().storage.getStore();
-    return super.connect().then((connection) => {
-      if (starting && !starting.prisma) starting.connection = connection;
-      return connection;
-    });
+    const connection = await super.connect();
+    if (starting && !starting.prisma) starting.connection = connection;
+    return connection;
   }
 }
 
-/** Where the embedded database listens, once this process has started it. */
-export const embeddedSocket = once('embeddedSocket', () => ({ folder: undefined as string | undefined }));
-
-function options(): pg.PoolConfig {
+function openPools() {
   const { DATABASE_URL, DATABASE_POOL_SIZE } = config();
-  if (DATABASE_URL) {
-    return {
-      connectionString: DATABASE_URL,
-      max: DATABASE_POOL_SIZE,
-      connectionTimeoutMillis: 10_000,
-      keepAlive: true,
-    };
+  if (!DATABASE_URL) {
+    // PGlite has one backend, which mixes up the transactions of several connections.
+    const only = new Pool({
+      Client: EmbeddedConnection,
+      max: 1,
+      idleTimeoutMillis: 0,
+      connectionTimeoutMillis: 60_000,
+    });
+    return { shared: only, engine: only };
   }
-  const { folder } = embeddedSocket();
-  if (!folder) throw new Error('Set DATABASE_URL: only the `hookwell` command can run the embedded database.');
-  // PGlite has one backend, which mixes up the transactions of several connections.
-  return { host: folder, user: 'postgres', database: 'postgres', ssl: false, max: 1, idleTimeoutMillis: 0 };
+  const half = DATABASE_POOL_SIZE / 2;
+  return {
+    shared: new Pool({ Client: Connection, max: Math.floor(half), lockMs: 5000 }),
+    engine: new Pool({ Client: Connection, max: Math.ceil(half), lockMs: 3000 }),
+  };
 }
 
-export const pool = once('pool', () =>
-  new Pool({ ...options(), application_name: 'hookwell', Client: UtcClient }).on('error', (err) =>
-    log().warn({ err }, 'An idle database connection was lost'),
-  ),
-);
+const pools = once('pools', openPools);
+
+/** The connections of requests, pages and background jobs. */
+export const pool = () => pools().shared;
+
+/** The connections kept for accepting, claiming, leasing and recording, so that no read can take them all. */
+export const enginePool = () => pools().engine;
+
+export async function closePools() {
+  for (const each of new Set(Object.values(pools()))) await each.end();
+}

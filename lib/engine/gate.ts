@@ -1,4 +1,4 @@
-import { query, sql, transaction } from '@/lib/db/client';
+import { type Query, sql, transactionAlone } from '@/lib/db/client';
 import { rowsOf } from '@/lib/db/rows';
 import type { EndpointSettings } from './settings';
 import { advanceLines } from './sql/advance-lines';
@@ -25,11 +25,11 @@ const throttlesOf = (endpoint: EndpointSettings): Throttle[] =>
   [endpoint, endpoint.subscriber].flatMap(({ id, throttleRate }) => (throttleRate ? { id, rate: throttleRate } : []));
 
 /** Gives the milliseconds until each gate's next token. */
-async function lockGates(asks: Ask[]) {
+async function lockGates(run: Query, asks: Ask[]) {
   const gates = asks.flatMap(({ endpoint: { id, subscriber } }) =>
     [id, ...(subscriber.throttleRate ? [subscriber.id] : [])].map((id) => ({ id, subscriber: subscriber.id })),
   );
-  const locked = await query<{ id: string; waitMs: number }>(sql`
+  const locked = await run<{ id: string; waitMs: number }>(sql`
     insert into hookwell.gate (id, subscriber_id)
     select * from ${rowsOf(gates, { id: 'text', subscriber: 'text' })} g order by id
     on conflict (id) do update set subscriber_id = excluded.subscriber_id
@@ -37,8 +37,8 @@ async function lockGates(asks: Ask[]) {
   return new Map(locked.map(({ id, waitMs }) => [id, waitMs]));
 }
 
-function spendTokens(spent: { id: string; ms: number }[]) {
-  return query(sql`
+function spendTokens(run: Query, spent: { id: string; ms: number }[]) {
+  return run(sql`
     update hookwell.gate g set next_at = greatest(next_at, now()) + s.ms * interval '1 millisecond'
     from ${rowsOf(spent, { id: 'text', ms: 'float8' })} s where g.id = s.id`);
 }
@@ -55,25 +55,27 @@ export interface ClaimedAtGates extends Claimed {
  * Of a throttled subscriber, `asks` may hold one endpoint.
  */
 export function claimAtGates(asks: Ask[], totalBytes: number): Promise<ClaimedAtGates> {
-  return transaction(async () => {
-    const waits = await lockGates(asks);
+  return transactionAlone(async (run) => {
+    const waits = await lockGates(run, asks);
     const allowed = asks.map((ask) => {
       const tokens = throttlesOf(ask.endpoint).map(({ id, rate }) => tokensAt(rate, waits.get(id)!));
       return { ...ask, requests: Math.min(ask.requests, ...tokens) };
     });
     const lines = asks.flatMap(({ endpoint }) => (endpoint.ordered ? endpoint.id : []));
-    const held = new Set(lines.length > 0 ? await advanceLines(lines) : []);
+    const held = new Set(lines.length > 0 ? await advanceLines(run, lines) : []);
 
     const open = allowed.filter(({ requests }) => requests > 0);
     const inLine = await claimRows(
       open.filter(({ endpoint }) => held.has(endpoint.id)),
       totalBytes,
+      run,
       HOLDER,
     );
     const bytesLeft = inLine.jobs.reduce((left, { event }) => left - event.payload.length, totalBytes);
     const others = await claimRows(
       open.filter(({ endpoint }) => !endpoint.ordered),
       bytesLeft,
+      run,
     );
     const jobs = [...inLine.jobs, ...others.jobs];
     const counts = new Map<string, number>();
@@ -96,7 +98,7 @@ export function claimAtGates(asks: Ask[], totalBytes: number): Promise<ClaimedAt
         result.throttled.push({ endpoint, forMs: Math.max(1, next - BURST_MS * (0.5 + Math.random() / 2)) });
       } else if (count === 0 && held.has(endpoint.id)) result.heldLines.push(endpoint.id);
     }
-    if (spent.length > 0) await spendTokens(spent);
+    if (spent.length > 0) await spendTokens(run, spent);
     return result;
   });
 }

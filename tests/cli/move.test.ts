@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import { startHookwell } from '../support/hookwell';
@@ -38,8 +38,11 @@ test('an embedded database says when it is in use, and then moves with its histo
   );
   const failures = `select sum(count)::int from hookwell.failure_count where status = 'failed'`;
   expect(await query(url, failures)).toEqual([{ sum: 1 }]);
+  await expect(old.restart()).rejects.toThrow('was moved to PostgreSQL, so set DATABASE_URL');
+  rmSync(`${env.DATA_DIR}/moved`);
   const again = await cli(['move', url], { env });
   expect(again).toMatchObject({ code: 1, stderr: expect.stringContaining('already has data') });
+  expect(existsSync(`${env.DATA_DIR}/moved`)).toBe(false);
 
   const SECRET_KEY = readFileSync(json.keyFile, 'utf8');
   const moved = await forTest(startHookwell({ databaseUrl: url, env: { SECRET_KEY, RETRY_SCHEDULE: 'none' } }));

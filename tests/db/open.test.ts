@@ -8,11 +8,9 @@ import { createDatabase } from '../support/postgres';
 import { hookwellForTest, range, scene } from '../support/scene';
 import { until } from '../support/until';
 
-test('the migration agrees with schema.prisma and extras.sql, and stays in its own schema', async () => {
+test('the migrations agree with schema.prisma, and stay in their own schema', async () => {
   const hookwell = await hookwellForTest();
   expect(await diffSchema(hookwell.env.DATABASE_URL)).toContain('This is an empty migration');
-  const migration = readFileSync('prisma/migrations/20270104000000_first/migration.sql', 'utf8');
-  expect(migration.endsWith(readFileSync('prisma/extras.sql', 'utf8'))).toBe(true);
   expect(await hookwell.sql(`select relname from pg_class where relnamespace = 'public'::regnamespace`)).toEqual([]);
 
   await hookwell.sql('alter table hookwell.event drop column test');

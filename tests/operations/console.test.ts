@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { query, sql, transaction } from '@/lib/db/client';
-import { pool } from '@/lib/db/pool';
+import { closePools } from '@/lib/db/pool';
 import { timeOfId } from '@/lib/ids';
 import { listAudit, listAuditActions } from '@/lib/operations/audit/list-audit';
 import { dismissDeliveries } from '@/lib/operations/deliveries/dismiss-deliveries';
@@ -59,7 +59,7 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
-  await pool().end();
+  await closePools();
   await Promise.all([hookwell.stop(), receiver.stop()]);
 });
 

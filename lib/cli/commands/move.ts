@@ -9,7 +9,7 @@ export async function move(target: string) {
   // The source is the embedded database, even if DATABASE_URL already names the target.
   process.env.DATABASE_URL = '';
   const { DATA_DIR, SECRET_KEY } = config();
-  const tables = await withDatabase(() => moveDatabase(url));
+  const tables = await withDatabase(() => moveDatabase(url, DATA_DIR));
   const rows = Object.values(tables).reduce((sum, each) => sum + each);
   const keyFile = SECRET_KEY ? null : `${DATA_DIR}/secret-key`;
   print(
@@ -20,6 +20,6 @@ export async function move(target: string) {
     keyFile
       ? `  Set SECRET_KEY to the text in ${keyFile}. No other key opens the copied secrets, so keep it safe.`
       : '  Keep SECRET_KEY as it is. No other key opens the copied secrets.',
-    'The embedded database is unchanged. Do not start it again: it would send the pending deliveries too.',
+    'The embedded database keeps its data, but no longer starts: it would send the pending deliveries too.',
   );
 }

@@ -1,12 +1,12 @@
-import { query, sql } from '@/lib/db/client';
+import { type Query, sql } from '@/lib/db/client';
 
 /**
  * Under their gates' locks, settles whose turn it is at each ordered endpoint, and gives those with a holder.
  * A holder keeps the line until it leaves the queue, even if an earlier event commits late. Recovered and scheduled
  * deliveries, and those from before the endpoint was ordered, join the back when due.
  */
-export async function advanceLines(endpointIds: string[]) {
-  const gates = await query<{ id: string; held: boolean }>(sql`
+export async function advanceLines(run: Query, endpointIds: string[]) {
+  const gates = await run<{ id: string; held: boolean }>(sql`
     with joining as (
       select ctid, nextval('hookwell.line_position') as position from (
         select due.* from unnest(${endpointIds}::text[]) as endpoints(id),

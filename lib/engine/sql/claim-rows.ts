@@ -1,4 +1,4 @@
-import { query, sql, type Sql } from '@/lib/db/client';
+import { type Query, queryAlone, sql, type Sql } from '@/lib/db/client';
 import type { Job } from '../job';
 import { LEASE_END, newLeaseToken } from '../leases';
 import { LIMITS } from '../room';
@@ -46,7 +46,12 @@ export const HOLDER = sql`
   for update skip locked`;
 
 /** Leases due rows, for those endpoints whose settings are still current. */
-export async function claimRows(asks: Ask[], totalBytes: number, pick: Sql = OLDEST_DUE): Promise<Claimed> {
+export async function claimRows(
+  asks: Ask[],
+  totalBytes: number,
+  run: Query = queryAlone,
+  pick: Sql = OLDEST_DUE,
+): Promise<Claimed> {
   if (asks.length === 0) return { jobs: [], withdrawn: [] };
   const token = newLeaseToken();
   const asked = asks.map(({ endpoint: { id, subscriber }, requests, bytes }) => ({
@@ -56,7 +61,7 @@ export async function claimRows(asks: Ask[], totalBytes: number, pick: Sql = OLD
     requests,
     bytes,
   }));
-  const rows = await query<Row>(sql`
+  const rows = await run<Row>(sql`
     with picked as (
       select p.ctid, p.bytes, ask.bytes as room,
         sum(p.bytes) over (partition by ask.endpoint rows unbounded preceding) as endpoint_bytes

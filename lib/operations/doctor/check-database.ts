@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { SYSTEM } from '@/lib/access/actor';
 import { config } from '@/lib/config';
+import { address, embeddedSocket, whyNoConnection } from '@/lib/db/address';
 import { query, sql } from '@/lib/db/client';
 import { startEmbedded } from '@/lib/db/embedded';
 import { missingMigrations } from '@/lib/db/migrate';
-import { embeddedSocket, pool } from '@/lib/db/pool';
+import { closePools, pool } from '@/lib/db/pool';
 import { unseal } from '@/lib/encryption';
 import { getQueueStatus } from '../stats/queue-status';
 import { type Check, check, reasonOf, skipped } from './check';
@@ -82,7 +83,8 @@ export async function checkDatabase(): Promise<Check[]> {
   }
   let embedded;
   try {
-    embedded = DATABASE_URL ? undefined : await startEmbedded(DATA_DIR);
+    if (DATABASE_URL) address();
+    else embedded = await startEmbedded(DATA_DIR);
   } catch (error) {
     return / is in use /.test(reasonOf(error)) ? checkThroughServer() : withoutDatabase('failed', reasonOf(error));
   }
@@ -90,9 +92,9 @@ export async function checkDatabase(): Promise<Check[]> {
   try {
     return await checkOpenDatabase();
   } catch (error) {
-    return withoutDatabase('failed', `It does not answer: ${reasonOf(error)}`);
+    return withoutDatabase('failed', `It does not answer: ${whyNoConnection(error)}`);
   } finally {
-    await pool().end();
+    await closePools();
     await embedded?.stop();
   }
 }
