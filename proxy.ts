@@ -37,5 +37,5 @@ export function proxy(request: NextRequest) {
   return response;
 }
 
-// The proxy buffers and cuts request bodies, so /api stays out of it.
-export const config = { matcher: '/((?!api/|_next/static/).*)' };
+// The proxy buffers and cuts request bodies, so the API stays out of it.
+export const config = { matcher: '/((?!api/|ingest/|_next/static/).*)' };

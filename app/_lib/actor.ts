@@ -1,23 +1,15 @@
 import { headers } from 'next/headers';
 import { notFound, redirect } from 'next/navigation';
 import { cache } from 'react';
-import type { Actor } from '@/lib/access/actor';
 import { can, type Permission } from '@/lib/access/permissions';
 import { reachSubscriber } from '@/lib/access/reach';
-import { actorOfSession } from '@/lib/access/sessions';
-import { actorOfToken } from '@/lib/access/tokens';
 import { isHookwellError } from '@/lib/errors';
-import { readPortalToken, readSessionToken } from './cookies';
+import { readCredentials, readPortalToken } from './cookies';
+import { actorOfCredentials } from './credentials';
 import { href, PAGE_HEADER } from './url';
 
-/** Who asks, read afresh on each request. On its subscriber's pages, a live portal link goes before a session. */
-export const currentActor = cache(async (): Promise<Actor | null> => {
-  const portalToken = await readPortalToken();
-  const link = portalToken ? await actorOfToken(portalToken) : null;
-  if (link?.kind === 'portal') return link;
-  const sessionToken = await readSessionToken();
-  return sessionToken ? actorOfSession(sessionToken) : null;
-});
+/** Who asks, read afresh on each request. */
+export const currentActor = cache(async () => actorOfCredentials(await readCredentials()));
 
 /** Sends a stranger to sign in and then back here. Someone who came by a link has no account, and is told what to do. */
 export async function signedInActor() {

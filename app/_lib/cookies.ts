@@ -1,27 +1,13 @@
-import { decode } from 'next-auth/jwt';
 import { cookies } from 'next/headers';
-import { config } from '@/lib/config';
-import { deriveKey } from '@/lib/encryption';
+import { credentialsIn, isHttps, PORTAL_COOKIE, sessionTokenOf } from './credentials';
 
-const isHttps = () => config().APP_URL.startsWith('https:');
+export { authSecret, sessionCookie } from './credentials';
 
-export const authSecret = () => deriveKey('session cookie').toString('base64');
+export const readCredentials = async () => credentialsIn(await cookies());
 
-/** next-auth writes this cookie: a JWT that holds only the token of a stored session. */
-export const sessionCookie = () => ({
-  name: `${isHttps() ? '__Host-' : ''}hookwell.session`,
-  options: { httpOnly: true, sameSite: 'lax', path: '/', secure: isHttps() } as const,
-});
+export const readSessionToken = async () => sessionTokenOf((await readCredentials()).sessionJwt);
 
-export async function readSessionToken() {
-  const token = (await cookies()).get(sessionCookie().name)?.value;
-  const jwt = await decode({ token, secret: authSecret() }).catch(() => null);
-  return jwt?.sub;
-}
-
-const PORTAL_COOKIE = 'hookwell.portal';
-
-export const readPortalToken = async () => (await cookies()).get(PORTAL_COOKIE)?.value;
+export const readPortalToken = async () => (await readCredentials()).portalToken;
 
 /**
  * The path keeps a link to its own subscriber's pages, so that it disturbs neither another link nor a session.

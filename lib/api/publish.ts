@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
+import { config } from '@/lib/config';
 import { fingerprint, idempotencyKey } from '@/lib/engine/idempotency';
 import { HookwellError, invalid, isHookwellError, parse } from '@/lib/errors';
 import { idFloor, timeOfId } from '@/lib/ids';
@@ -13,6 +14,7 @@ import {
   publishEvents,
   type PublishInput,
 } from '@/lib/operations/events/publish';
+import { DAY, HOUR } from '@/lib/operations/retention/periods';
 import { payloadText } from '@/lib/payload';
 import type { Answer } from './answer';
 import { authenticate } from './authenticate';
@@ -29,12 +31,20 @@ export interface PublishRequest extends WithBody {
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-const NO_RETENTION = 'Hookwell keeps every event for as long as its RETENTION setting says.';
+/** The longest that the publisher wants a payload kept. Some SDKs send 90 days unasked. */
+const retentionBound = (unitMs: number) =>
+  z
+    .int()
+    .refine(
+      (units) => units * unitMs >= config().RETENTION,
+      'Hookwell keeps every event for as long as its RETENTION setting says, which is longer than this.',
+    )
+    .nullish();
 
 /** What the SDKs can send that the operation has no field for. */
 export const sdkOnlyFields = z.looseObject({
-  payloadRetentionPeriod: z.null(NO_RETENTION).optional(),
-  payloadRetentionHours: z.null(NO_RETENTION).optional(),
+  payloadRetentionPeriod: retentionBound(DAY),
+  payloadRetentionHours: retentionBound(HOUR),
   transformationsParams: z
     .strictObject({
       rawPayload: z.string().optional(),

@@ -23,6 +23,7 @@ export interface Route<
   Query extends z.ZodObject = z.ZodObject,
   Body extends z.ZodType = z.ZodType,
   Answer extends z.ZodType = z.ZodType,
+  Prepared = unknown,
 > {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   path: Path;
@@ -39,8 +40,13 @@ export interface Route<
   statuses?: number[];
   /** The media type of an answer that is not JSON, for which `run` gives a Response. */
   produces?: string;
+  /**
+   * With an idempotency key, `run` is one transaction. Work that can take long, such as counting or changing much of the
+   * log, goes here instead, and must be safe to repeat.
+   */
+  prepare?(call: Call<Path, z.output<Query>, z.input<Body>>): Promise<Prepared>;
   /** Absent for the publish calls, which lib/api/publish.ts serves by a shorter way. */
-  run?(call: Call<Path, z.output<Query>, z.input<Body>>): Promise<z.output<Answer> | Response>;
+  run?(call: Call<Path, z.output<Query>, z.input<Body>>, prepared: Prepared): Promise<z.output<Answer> | Response>;
 }
 
 /** Checks a route's handler against its path and schemas. */
@@ -49,7 +55,8 @@ export function route<
   Query extends z.ZodObject,
   Body extends z.ZodType,
   Answer extends z.ZodType = z.ZodVoid,
->(definition: Route<Path, Query, Body, Answer>) {
+  Prepared = undefined,
+>(definition: Route<Path, Query, Body, Answer, Prepared>) {
   return definition as unknown as Route;
 }
 

@@ -1,3 +1,4 @@
+import { lendTurn } from '@/lib/access/turns';
 import { db } from '@/lib/db/client';
 import { HookwellError, notFound } from '@/lib/errors';
 import { newId } from '@/lib/ids';
@@ -21,7 +22,7 @@ export async function sendNow({ subscriberId, endpointId, eventId, newestOnly }:
   if (!endpoint) throw notFound('Endpoint');
   if (!event.payload) throw new HookwellError('conflict', 'This event’s payload was expunged, so it cannot be sent.');
   const job = { endpoint, event: { ...event, payload: event.payload }, test: event.test, newestOnly };
-  const made = await attempt(job);
+  const made = await lendTurn(subscriberId, () => attempt(job));
   await recordNow([resultOf(job, made)]);
   return made;
 }

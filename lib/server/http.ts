@@ -9,9 +9,11 @@ import { log } from '@/lib/log';
 import { answerCron } from '@/lib/worker/cron';
 import { servePages } from './pages';
 import { servePublish } from './publishing';
+import { dropStalledClients } from './stalled-clients';
 import { refuseUnreadable } from './unreadable-request';
 
-const API_PATH = /^\/api\/v1([/?]|$)/;
+/** The SDKs' ingest calls, which Hookwell lacks, get the API's 404 in JSON. */
+const API_PATH = /^\/(api\/v1|ingest)([/?]|$)/;
 const CRON_PATH = /^\/api\/cron\/retries\/?(\?|$)/;
 
 /** Refusals are logged, and all else at the debug level. A query may hold a token, so it is left out. */
@@ -37,6 +39,7 @@ export async function listen(dev: boolean) {
 
   const sockets = new Set<Socket>();
   server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
+  const dropping = dropStalledClients(sockets);
 
   function closeIdle() {
     server.closeIdleConnections();
@@ -78,6 +81,7 @@ export async function listen(dev: boolean) {
       const closing = setInterval(closeIdle, 100);
       await new Promise((closed) => server.close(closed));
       clearInterval(closing);
+      clearInterval(dropping);
     },
   };
 }

@@ -12,11 +12,13 @@ async function loadNext(httpServer: Server, dev: boolean) {
   const app = next({ dev, dir: packagePath(''), hostname: config().HOST, port: config().PORT, httpServer });
   await app.prepare();
   const handle = app.getRequestHandler();
+  const { serveInTurn } = await import('./page-turns');
   // In development Next also works between requests.
-  if (dev) return handle;
-  const whileServing = restContextsBetweenPages();
+  const whileServing = dev ? (serve: () => Promise<unknown>) => serve() : restContextsBetweenPages();
   return (request: IncomingMessage, response: ServerResponse) =>
-    whileServing(() => Promise.all([handle(request, response), finished(response).catch(() => {})]));
+    serveInTurn(request, response, () =>
+      whileServing(() => Promise.all([handle(request, response), finished(response).catch(() => {})])),
+    );
 }
 
 /** Next is loaded by the first request for a page, so a process that serves only the API never pays for it. */

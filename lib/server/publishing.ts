@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { PORTAL_TOKEN_PREFIX } from '@/lib/access/tokens';
 import { answerError } from '@/lib/api/errors';
 import { answerPublish } from '@/lib/api/publish';
 
@@ -8,7 +9,8 @@ const PUBLISH_URL = /^(\/api\/v1\/(?:app\/([\w-][\w.-]*)|batch)\/msg)(\?[^#]*)?$
 /** Serves a publish, or gives nothing for another request. Making a web Request of each costs a tenth of the rate. */
 export function servePublish(request: IncomingMessage, response: ServerResponse, requestId: string) {
   const [, path, subscriber, query = ''] = (request.method === 'POST' && PUBLISH_URL.exec(request.url!)) || [];
-  if (!path) return undefined;
+  // Portal tokens must wait for their turn, which Hono sees to.
+  if (!path || request.headers.authorization?.includes(PORTAL_TOKEN_PREFIX)) return undefined;
   return answerPublish({ subscriber, query, headers: request.headers, body: request })
     .catch((error) => {
       // What is left of the body is dropped, so that the connection can carry the next request.

@@ -2,9 +2,10 @@ import { cache } from 'react';
 import { fitsPattern } from '@/lib/engine/matches';
 import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import { OPERATIONAL_EVENT_TYPES } from '@/lib/operations/alerts/operational-event-types';
+import { examplesOf } from '@/lib/operations/endpoints/examples';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { TEST_EVENT_TYPE } from '@/lib/operations/endpoints/send-test-event';
-import { listCatalog } from '@/lib/operations/event-types/list-event-types';
+import { listCatalog, listExampleTypes } from '@/lib/operations/event-types/list-event-types';
 import type { Scope } from './scope';
 
 /** The event types that this scope's endpoints can receive. */
@@ -12,7 +13,7 @@ const catalogOf = cache(async ({ actor, subscriber }: Scope) =>
   subscriber.id === SYSTEM_SUBSCRIBER_ID ? OPERATIONAL_EVENT_TYPES : listCatalog(actor),
 );
 
-/** Only what the picker shows, since schemas can be large. */
+/** What the picker shows. */
 export const choicesOf = async (scope: Scope) =>
   (await catalogOf(scope)).map(({ name, description, deprecated }) => ({
     name,
@@ -22,10 +23,20 @@ export const choicesOf = async (scope: Scope) =>
 
 export type Choice = Awaited<ReturnType<typeof choicesOf>>[number];
 
-export const receivedBy = async (scope: Scope, { eventTypes }: Endpoint) =>
+const receivedBy = async (scope: Scope, { eventTypes }: Endpoint) =>
   (await catalogOf(scope)).filter(
     ({ name }) => eventTypes.length === 0 || eventTypes.some((pattern) => fitsPattern(pattern, name)),
   );
+
+/** An example of a payload that the endpoint would get. */
+export async function exampleFor(scope: Scope, endpoint: Endpoint) {
+  const names = (await receivedBy(scope, endpoint)).map(({ name }) => name);
+  const types =
+    scope.subscriber.id === SYSTEM_SUBSCRIBER_ID
+      ? OPERATIONAL_EVENT_TYPES.filter(({ name }) => names.includes(name))
+      : await listExampleTypes(scope.actor, names);
+  return types.flatMap(examplesOf)[0];
+}
 
 /** The harmless ping comes first: a receiver may act on an example as if it were real. */
 export const testTypesOf = async (scope: Scope, endpoint: Endpoint) => [

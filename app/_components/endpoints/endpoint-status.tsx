@@ -2,7 +2,12 @@ import { CirclePause } from 'lucide-react';
 import { Status } from '@/app/_components/ui';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 
-export function EndpointStatus({ endpoint, pausedByPublisher }: { endpoint: Endpoint; pausedByPublisher?: boolean }) {
+interface Props {
+  endpoint: Pick<Endpoint, 'disabled' | 'disabledReason' | 'paused' | 'failingSince'>;
+  pausedByPublisher?: boolean;
+}
+
+export function EndpointStatus({ endpoint, pausedByPublisher }: Props) {
   if (endpoint.disabled) {
     return <Status tone={endpoint.disabledReason === 'manual' ? 'neutral' : 'danger'}>Disabled</Status>;
   }

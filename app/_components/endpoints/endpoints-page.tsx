@@ -15,9 +15,7 @@ import {
   Tr,
 } from '@/app/_components/ui';
 import { formatCount, formatPercent, plural } from '@/app/_lib/format';
-import { MAX_ENDPOINTS } from '@/lib/operations/endpoints/create-endpoint';
-import { listEndpoints } from '@/lib/operations/endpoints/list-endpoints';
-import type { Endpoint } from '@/lib/operations/endpoints/present';
+import { type EndpointSummary, listEndpointSummaries } from '@/lib/operations/endpoints/list-endpoints';
 import { type EndpointHealth, getEndpointHealth } from '@/lib/operations/stats/endpoint-health';
 import { type Cause, causeLabel } from '@/lib/outbound/causes';
 import { EndpointStatus } from './endpoint-status';
@@ -25,7 +23,8 @@ import type { Scope } from './scope';
 
 const sum = (values: number[] = []) => values.reduce((total, value) => total + value, 0);
 
-function Subtitle({ endpoint: { failingSince, lastCause, description, eventTypes } }: { endpoint: Endpoint }) {
+function Subtitle({ endpoint }: { endpoint: EndpointSummary }) {
+  const { failingSince, lastCause, description, firstEventTypes, eventTypeCount } = endpoint;
   if (failingSince && lastCause) {
     return (
       <p className="text-xs text-danger">
@@ -33,11 +32,11 @@ function Subtitle({ endpoint: { failingSince, lastCause, description, eventTypes
       </p>
     );
   }
-  const receives = eventTypes.length > 2 ? plural(eventTypes.length, 'event type') : eventTypes.join(', ');
+  const receives = eventTypeCount > 2 ? plural(eventTypeCount, 'event type') : firstEventTypes.join(', ');
   return <p className="text-xs text-muted">{[description, receives || 'All events'].filter(Boolean).join(' · ')}</p>;
 }
 
-function Row({ endpoint, health, scope }: { endpoint: Endpoint; health?: EndpointHealth; scope: Scope }) {
+function Row({ endpoint, health, scope }: { endpoint: EndpointSummary; health?: EndpointHealth; scope: Scope }) {
   const { succeeded = [], failed = [] } = health?.sparkline ?? {};
   return (
     <Tr>
@@ -73,8 +72,8 @@ function Row({ endpoint, health, scope }: { endpoint: Endpoint; health?: Endpoin
 
 export async function EndpointsPage({ scope }: { scope: Scope }) {
   const { actor, subscriber, can, list, title, intro, sendingAddresses } = scope;
-  const [{ data: endpoints }, health] = await Promise.all([
-    listEndpoints(actor, subscriber.id, { limit: MAX_ENDPOINTS, order: 'ascending' }),
+  const [endpoints, health] = await Promise.all([
+    listEndpointSummaries(actor, subscriber.id),
     getEndpointHealth(actor, subscriber.id),
   ]);
   const add = can('manageEndpoints') && (

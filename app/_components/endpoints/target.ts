@@ -2,4 +2,5 @@ import type { Endpoint } from '@/lib/operations/endpoints/present';
 
 export const refOf = ({ subscriberId, id }: Endpoint) => ({ subscriber: subscriberId, endpoint: id });
 
-export const nameOf = ({ description, address }: Endpoint) => description || new URL(address).host;
+export const nameOf = ({ description, address }: Pick<Endpoint, 'description' | 'address'>) =>
+  description || new URL(address).host;

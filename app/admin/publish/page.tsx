@@ -24,7 +24,7 @@ export default async function PublishPage({ searchParams }: { searchParams: Prom
   const query = await searchParams;
   const [subscribers, types] = await Promise.all([
     listSubscribers(actor, { limit: 250 }),
-    listEventTypes(actor, { limit: 250 }),
+    listEventTypes(actor, { limit: 250, withSchemas: false }),
   ]);
   return (
     <div className="flex max-w-3xl flex-col gap-5">

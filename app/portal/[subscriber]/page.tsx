@@ -5,7 +5,7 @@ import { ButtonLink, Card, Copyable, EmptyState, LiveRefresh, Notice, PageHeader
 import { portalPage } from '@/app/_lib/actor';
 import type { SearchParams } from '@/app/_lib/url';
 import type { Actor } from '@/lib/access/actor';
-import { listEndpoints } from '@/lib/operations/endpoints/list-endpoints';
+import { listEndpointSummaries } from '@/lib/operations/endpoints/list-endpoints';
 import { listFailures } from '@/lib/operations/failures/list-failures';
 import { getSending } from '@/lib/operations/install/sending';
 import { getEndpointHealth } from '@/lib/operations/stats/endpoint-health';
@@ -14,16 +14,16 @@ import { AttentionCard, urgencyOf, type Watched } from './_overview/attention';
 
 export const metadata = { title: 'Overview' };
 
-/** A subscriber has at most this many endpoints, so one page holds them all. */
+/** A subscriber has at most this many endpoints, so one page holds all their failure groups. */
 const ALL = { limit: 100 };
 
 async function watchEndpoints(actor: Actor, subscriber: string): Promise<Watched[]> {
   const [endpoints, healths, groups] = await Promise.all([
-    listEndpoints(actor, subscriber, ALL),
+    listEndpointSummaries(actor, subscriber),
     getEndpointHealth(actor, subscriber),
     listFailures(actor, { subscriber, ...ALL }),
   ]);
-  return endpoints.data.flatMap((endpoint) => {
+  return endpoints.toReversed().flatMap((endpoint) => {
     const health = healths.get(endpoint.id);
     return health ? { endpoint, health, sample: groups.data.find(({ key }) => key === endpoint.id)?.sample } : [];
   });

@@ -53,8 +53,9 @@ export const eventTypeRoutes = [
     }),
     answer: listOf(answer),
     async run({ actor, query }) {
-      const types = await listEventTypes(actor, { ...query, includeArchived: query.include_archived });
-      return listed(types, (type) => present(query.with_content ? type : { ...type, schemas: null, example: null }));
+      const content = { withSchemas: query.with_content, withExamples: query.with_content };
+      const types = await listEventTypes(actor, { ...query, ...content, includeArchived: query.include_archived });
+      return listed(types, present);
     },
   }),
   route({

@@ -82,10 +82,11 @@ export const failureRoutes = [
     description: 'Takes failed and skipped deliveries off the list. They stay in the log, and can still be recovered.',
     body: dismissal,
     answer: z.object({ dismissed: z.int() }),
-    run({ actor, body }) {
+    prepare({ actor, body }) {
       const { filter, note } = parse(dismissal, body);
       return dismissDeliveries(actor, filter, { note });
     },
+    run: async (_call, dismissed) => dismissed,
   }),
   route({
     method: 'GET',

@@ -9,7 +9,7 @@ import { getRecovery } from '@/lib/operations/recoveries/get-recovery';
 import { listRecoveries } from '@/lib/operations/recoveries/list-recoveries';
 import type { RecoveryRow } from '@/lib/operations/recoveries/rows';
 import { recoveryOptions } from '@/lib/operations/recoveries/selection';
-import { startRecovery } from '@/lib/operations/recoveries/start-recovery';
+import { planRecovery, storeRecovery } from '@/lib/operations/recoveries/start-recovery';
 import { route } from '../route';
 import { endpointRef, listed, listOf, pageQuery, timestamps } from '../wire';
 import { filterField, statusNamed, statusNumber } from './log-wire';
@@ -68,11 +68,12 @@ function forEndpoint(kind: Kind, path: string, body: typeof period | typeof bulk
     body,
     answer,
     statuses: [202],
-    async run(call) {
+    prepare(call) {
       const { status, ...filter } = parse(body as typeof bulkFilter, call.body);
       const which = { ...filter, ...filterOfStatus(statusNamed(status)), ...endpointRef(call.params) };
-      return present(await startRecovery(call.actor, which, { kind }));
+      return planRecovery(call.actor, which, { kind });
     },
+    run: async (_call, plan) => present(await storeRecovery(plan)),
   });
 }
 
@@ -97,10 +98,11 @@ export const recoveryRoutes = [
     body: selection,
     answer,
     statuses: [202],
-    async run({ actor, body }) {
+    prepare({ actor, body }) {
       const { filter, ...options } = parse(selection, body);
-      return present(await startRecovery(actor, filter, options));
+      return planRecovery(actor, filter, options);
     },
+    run: async (_call, plan) => present(await storeRecovery(plan)),
   }),
   route({
     method: 'POST',
@@ -112,11 +114,11 @@ export const recoveryRoutes = [
       total: z.int(),
       disabled: z.int().describe('Left out of the total, because their endpoints are disabled.'),
     }),
-    async run({ actor, body }) {
+    prepare({ actor, body }) {
       const { filter, ...options } = parse(selection, body);
-      const { total, disabled } = await countRecovery(actor, filter, options);
-      return { total, disabled: disabled.count };
+      return countRecovery(actor, filter, options);
     },
+    run: async (_call, { total, disabled }) => ({ total, disabled: disabled.count }),
   }),
   route({
     method: 'POST',

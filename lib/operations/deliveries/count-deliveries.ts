@@ -3,7 +3,7 @@ import { sql } from '@/lib/db/client';
 import { bulkQuery } from './bulk-query';
 import type { DeliveryFilter, DeliveryFilterInput } from './filter';
 import type { Status } from './filter-params';
-import { deliveriesSql, whereGroup } from './filter-sql';
+import { deliveriesSql, failureCountsSql, hiddenUntriedSql, whereGroup } from './filter-sql';
 import { type ReachedFilter, reachFilter } from './reach-filter';
 
 export type StatusCounts = Record<Status | 'total', number>;
@@ -17,7 +17,7 @@ export function sumByStatus(rows: { status: Status; count: number }[]) {
   return counts;
 }
 
-const COUNTED_FIELDS = ['subscriber', 'endpoint', 'statuses', 'unresolved', 'cause'];
+const COUNTED_FIELDS = ['subscriber', 'endpoint', 'statuses', 'unresolved', 'cause', 'releasedOnly'];
 
 /** Whether the filter's count is known without reading the log. */
 export const isCounted = (filter: DeliveryFilter) =>
@@ -29,13 +29,15 @@ function fromFailureCounts(filter: ReachedFilter) {
   const own = filter.subscriber ? sql`endpoint_id = any(array${endpoints})` : sql`true`;
   return sql`
     select status, sum(count)::int as count from (
-      select subscriber_id, endpoint_id, status, cause, count from hookwell.failure_count
+      select subscriber_id, endpoint_id, status, cause, count from ${failureCountsSql(filter)} counts
       where ${filter.subscriber ? sql`subscriber_id = ${filter.subscriber}` : sql`true`}
       union all
       select p.subscriber_id, p.id, 'pending', null, q.count from (
         select endpoint_id, count(*) from hookwell.queue where lease is null and not logged and ${own} group by 1
         union all
         select endpoint_id, count(*) from hookwell.queue where lease is not null and not logged and ${own} group by 1
+        union all
+        select endpoint_id, -count from ${hiddenUntriedSql(filter)} hidden
       ) q join hookwell.endpoint p on p.id = q.endpoint_id
     ) d where ${whereGroup(filter)} group by status`;
 }

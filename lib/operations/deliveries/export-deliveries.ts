@@ -7,7 +7,7 @@ import type { DeliveryKey } from '@/lib/engine/job';
 import type { DeliveryFilterInput } from './filter';
 import { cursorOf } from './filter-sql';
 import { limitSubscriber } from './limits';
-import { type ReachedFilter, reachFilter } from './reach-filter';
+import { plainFilter, type ReachedFilter, reachFilter } from './reach-filter';
 import { readRows } from './rows';
 
 const COLUMNS = {
@@ -30,6 +30,9 @@ const COLUMNS = {
   dismissNote: 'dismiss_note',
 };
 
+/** A row has at most some 8 KB, so that a page stays within PAGE_BYTES. */
+const PAGE = 250;
+
 async function lastResponses(keys: DeliveryKey[]) {
   const rows = await query<DeliveryKey & { response: string | null }>(sql`
     select distinct on (event_id, endpoint_id) event_id as "eventId", endpoint_id as "endpointId", response
@@ -41,7 +44,7 @@ async function lastResponses(keys: DeliveryKey[]) {
 
 async function* records(filter: ReachedFilter) {
   for (let cursor: string | undefined; ;) {
-    const rows = await readRows(filter, { cursor, descending: true, take: 1000 });
+    const rows = await readRows(filter, { cursor, descending: true, take: PAGE });
     if (rows.length === 0) return;
     const responses = await lastResponses(rows);
     for (const row of rows) yield { ...row, response: responses.get(cursorOf(row)) };
@@ -53,7 +56,7 @@ async function* records(filter: ReachedFilter) {
 export async function exportDeliveries(actor: Actor, input: DeliveryFilterInput) {
   const filter = await reachFilter(actor, 'read', input);
   await limitSubscriber(actor, 'export', filter.subscriber);
-  await audit(actor, 'delivery.exported', { subscriberId: filter.subscriber, detail: { filter } });
+  await audit(actor, 'delivery.exported', { subscriberId: filter.subscriber, detail: { filter: plainFilter(filter) } });
   const csv = stringify({
     header: true,
     columns: COLUMNS,

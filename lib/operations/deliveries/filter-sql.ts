@@ -1,3 +1,4 @@
+import { embargoedDeliveries, isReleased } from '@/lib/access/embargo';
 import { Prisma, type Sql, sql } from '@/lib/db/client';
 import type { DeliveryKey } from '@/lib/engine/job';
 import type { Seek } from '@/lib/operations/paging';
@@ -43,6 +44,26 @@ export const whereCause = ({ cause }: ReachedFilter) => cause && sql`d.cause = a
 export const whereGroup = (filter: ReachedFilter) =>
   allOf(whereOwner(filter), filter.statuses && whereStatus(filter), whereCause(filter));
 
+export const whereReleased = ({ releasedOnly }: ReachedFilter) => releasedOnly && isReleased(sql`d.event_id`);
+
+/** `hookwell.failure_count`, with a row that takes back each delivery that is hidden from the filter's reader. */
+export function failureCountsSql({ subscriber, releasedOnly }: Pick<ReachedFilter, 'subscriber' | 'releasedOnly'>) {
+  if (!releasedOnly) return sql`hookwell.failure_count`;
+  return sql`(
+    select subscriber_id, endpoint_id, status, cause, count, last_at from hookwell.failure_count
+    union all
+    select subscriber_id, endpoint_id, status, cause, -1, null from ${embargoedDeliveries(subscriber!, true)} d
+    where part = 1 and status <> 'delivered' and dismissed_at is null)`;
+}
+
+/** A subquery that counts, by endpoint, the deliveries that wait for their first attempt and are hidden from the reader. */
+export const hiddenUntriedSql = ({
+  subscriber,
+  releasedOnly,
+}: Pick<ReachedFilter, 'subscriber' | 'releasedOnly'>) => sql`(
+  select endpoint_id, count(*) from ${embargoedDeliveries(subscriber ?? '', Boolean(releasedOnly))} d
+  where part > 1 group by 1)`;
+
 const IN_FLIGHT = sql`(d.event_id, d.endpoint_id) in (
   select event_id, endpoint_id from hookwell.queue where lease is not null)`;
 
@@ -56,6 +77,7 @@ function whereRest(filter: ReachedFilter) {
     eventTypes && sql`d.event_type = any(${eventTypes})`,
     inStatusCodeClass(sql`d.status_code`, filter.statusCodeClass),
     madeBetween(sql`d.event_id`, 'msg', filter),
+    whereReleased(filter),
   );
 }
 

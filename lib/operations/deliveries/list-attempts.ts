@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
+import { heedsEmbargo, isReleased } from '@/lib/access/embargo';
 import { type EndpointRef, type EventRef, reachEndpoint, reachEvent } from '@/lib/access/reach';
 import { query, type Sql, sql } from '@/lib/db/client';
 import { parse } from '@/lib/errors';
 import { eventIdsSql, listEventsInput, periodOf } from '@/lib/operations/events/list-events';
-import { type EventRow, withEvents } from '@/lib/operations/events/rows';
+import { type EventRow, PAYLOADS, withEvents } from '@/lib/operations/events/rows';
 import { reference } from '@/lib/operations/fields';
 import { page } from '@/lib/operations/paging';
 import { type AttemptRow, readAttempts } from './attempt-rows';
@@ -51,6 +52,7 @@ async function listAttempts(subscriber: string, scope: Sql, input: z.output<type
     input,
     ({ id }) => id,
     (seek) => readAttempts(allOf(where, seek.cursor && sql`a.id ${beyond(seek)} ${seek.cursor}`), seek),
+    input.withMsg && input.withContent ? PAYLOADS : undefined,
   );
   const data: (AttemptRow & { event: EventRow | null })[] = input.withMsg
     ? await withEvents(attempts.data, input.withContent)
@@ -64,7 +66,8 @@ export async function listEndpointAttempts(
   input: z.input<typeof listAttemptsInput> = {},
 ) {
   const endpoint = await reachEndpoint(actor, 'read', ref);
-  return listAttempts(endpoint.subscriberId, sql`a.endpoint_id = ${endpoint.id}`, parse(listAttemptsInput, input));
+  const scope = allOf(sql`a.endpoint_id = ${endpoint.id}`, heedsEmbargo(actor) && isReleased(sql`a.event_id`));
+  return listAttempts(endpoint.subscriberId, scope, parse(listAttemptsInput, input));
 }
 
 export async function listEventAttempts(

@@ -3,7 +3,7 @@ import type { Actor } from '@/lib/access/actor';
 import { type EndpointRef, reachEndpoint } from '@/lib/access/reach';
 import { parse } from '@/lib/errors';
 import { listEventsInput, periodOf } from '@/lib/operations/events/list-events';
-import { withEvents } from '@/lib/operations/events/rows';
+import { PAYLOADS, withEvents } from '@/lib/operations/events/rows';
 import type { DeliveryFilter } from './filter';
 import { type Status, STATUSES } from './filter-params';
 import { listDeliveries } from './list-deliveries';
@@ -28,6 +28,6 @@ export async function listEndpointDeliveries(
   const options = parse(listEndpointDeliveriesInput, input);
   const { status, tag, channel, eventTypes, withContent } = options;
   const filter = { subscriber, endpoint, tag, channel, eventTypes, ...filterOfStatus(status), ...periodOf(options) };
-  const deliveries = await listDeliveries(actor, filter, options);
+  const deliveries = await listDeliveries(actor, filter, options, withContent ? PAYLOADS : undefined);
   return { ...deliveries, data: await withEvents(deliveries.data, withContent) };
 }

@@ -1,4 +1,5 @@
 import type { Actor } from '@/lib/access/actor';
+import { heedsEmbargo } from '@/lib/access/embargo';
 import { authorize, type Permission } from '@/lib/access/permissions';
 import { reachSubscriber } from '@/lib/access/reach';
 import { db, defined } from '@/lib/db/client';
@@ -9,7 +10,11 @@ import { type DeliveryFilter, deliveryFilter, type DeliveryFilterInput } from '.
 declare const reached: unique symbol;
 
 /** A filter that lies within someone's reach, and names its subscriber and endpoint by id. SQL takes no other kind. */
-export type ReachedFilter = DeliveryFilter & { [reached]: true };
+export type ReachedFilter = DeliveryFilter & {
+  [reached]: true;
+  /** Leaves out embargoed events. It follows from who asks, so it is never stored or shown. */
+  releasedOnly?: true;
+};
 
 /** Validates the filter and checks the permission for all that it covers. A deleted endpoint's log stays in reach. */
 export async function reachFilter(actor: Actor, permission: Permission, input: DeliveryFilterInput) {
@@ -30,8 +35,11 @@ export async function reachFilter(actor: Actor, permission: Permission, input: D
     filter.endpoint = endpoint.id;
     filter.subscriber = endpoint.subscriberId;
   }
-  return defined(filter) as ReachedFilter;
+  return defined({ ...filter, releasedOnly: heedsEmbargo(actor) || undefined }) as ReachedFilter;
 }
+
+/** The filter as it may be stored, shown and passed back in. */
+export const plainFilter = ({ releasedOnly, ...filter }: ReachedFilter): ReachedFilter => filter;
 
 /** Leaves out events published from now on, so that bulk work ends however busy the publisher is. */
 export function untilNow(filter: ReachedFilter): ReachedFilter {

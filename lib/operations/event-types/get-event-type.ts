@@ -4,9 +4,13 @@ import { db, type Prisma } from '@/lib/db/client';
 import { notFound } from '@/lib/errors';
 import { eventTypeName } from '../fields';
 
+export function authorizeCatalog(actor: Actor) {
+  if (actor.kind !== 'member' && actor.kind !== 'portal') authorize(actor, 'readAll');
+}
+
 /** The publisher sees every type; a subscriber's people see the catalog. */
 export function visibleTo(actor: Actor): Prisma.EventTypeWhereInput {
-  if (actor.kind !== 'member' && actor.kind !== 'portal') authorize(actor, 'readAll');
+  authorizeCatalog(actor);
   return can(actor, 'readAll') ? {} : { listed: true, archived: false };
 }
 

@@ -1,9 +1,9 @@
 import type { Actor } from '@/lib/access/actor';
 import { type EventRef, reachEvent } from '@/lib/access/reach';
-import { db } from '@/lib/db/client';
 import { matches } from '@/lib/engine/matches';
 import { currentSettings } from '@/lib/engine/settings';
 import { listDeliveries } from '@/lib/operations/deliveries/list-deliveries';
+import { listEndpointSummaries } from '@/lib/operations/endpoints/list-endpoints';
 import { presentEvent } from './rows';
 
 /** The filter that excludes the event, or why an endpoint that matches it now still did not get it. */
@@ -19,11 +19,8 @@ export async function explainEvent(actor: Actor, ref: EventRef) {
     { subscriber: subscriberId, event: event.id },
     { limit: 250, order: 'ascending' },
   );
-  const others = await db().endpoint.findMany({
-    where: { subscriberId, deletedAt: null, id: { notIn: deliveries.map((row) => row.endpointId) } },
-    select: { id: true, url: true, eventTypes: true, channels: true, payloadFilter: true, createdAt: true },
-    orderBy: { id: 'asc' },
-  });
+  const endpoints = await listEndpointSummaries(actor, subscriberId);
+  const others = endpoints.filter(({ id }) => !deliveries.some((row) => row.endpointId === id));
   const settings = await currentSettings(subscriberId);
   const unsent = others.flatMap((endpoint) => {
     const present = settings.endpoints.get(endpoint.id);

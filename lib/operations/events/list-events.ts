@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
+import { heedsEmbargo, RELEASED } from '@/lib/access/embargo';
 import { reachSubscriber } from '@/lib/access/reach';
-import { sql } from '@/lib/db/client';
+import { query, sql } from '@/lib/db/client';
 import { parse } from '@/lib/errors';
 import {
   allOf,
@@ -14,8 +15,8 @@ import {
   whereEvent,
 } from '@/lib/operations/deliveries/conditions';
 import { eventTypeName, label, reference, time } from '@/lib/operations/fields';
-import { page, pageInput, type Seek } from '@/lib/operations/paging';
-import { type EventRow, readEvents } from './rows';
+import { pageByKeys, pageInput, type Seek } from '@/lib/operations/paging';
+import { type EventRow, payloadSize, readEvents } from './rows';
 
 export const listEventsInput = pageInput.extend({
   before: time.optional(),
@@ -49,13 +50,10 @@ export function eventIdsSql({ eventTypes, ...fields }: EventFields, seek: Seek, 
 export async function listEvents(actor: Actor, subscriberRef: string, input: z.input<typeof listEventsInput> = {}) {
   const { id: subscriber } = await reachSubscriber(actor, 'read', subscriberRef);
   const options = parse(listEventsInput, input);
-  const period = madeBetween(sql`e.id`, 'msg', periodOf(options));
-  return page<EventRow>(
-    options,
-    ({ id }) => id,
-    (seek) => {
-      const ids = eventIdsSql({ ...options, subscriber }, seek, period);
-      return readEvents(sql`e.id = any(array(${ids})) order by e.id ${direction(seek)}`, options.withContent);
-    },
-  );
+  const also = allOf(madeBetween(sql`e.id`, 'msg', periodOf(options)), heedsEmbargo(actor) && RELEASED);
+  return pageByKeys<'id', EventRow>(options, 'id', {
+    keys: (seek) => query(eventIdsSql({ ...options, subscriber }, seek, also)),
+    bytes: options.withContent ? payloadSize : undefined,
+    load: (ids) => readEvents(sql`e.id = any(${ids})`, options.withContent),
+  });
 }

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { audit } from '@/lib/audit/audit';
+import { db } from '@/lib/db/client';
 import { accept, type Accepted, type Draft } from '@/lib/engine/accept';
 import type { NewEvent } from '@/lib/engine/store';
 import { type HookwellError, invalid, isHookwellError, notFound, parse } from '@/lib/errors';
-import { newId, SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
+import { isId, newId, SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import { payloadBytes, readPayload } from '@/lib/payload';
 import { eventTypeName, label, storable, time, uid } from '../fields';
 import { getOrCreateSubscriber, subscriberInput } from '../subscribers/create-subscriber';
@@ -44,8 +45,11 @@ export interface Publish {
 /** For a repeat, `id` is the first event's, and `event` is as this request gave it. */
 export type Published = Accepted & { event: Omit<NewEvent, 'id'> };
 
+/** `application` is ignored unless the reference is a uid that no subscriber has. */
 async function ensureApplication(actor: Actor, reference: string, application: z.output<typeof subscriberInput>) {
+  if (isId('app', reference)) return;
   if (application.uid && application.uid !== reference) {
+    if (await db().subscriber.count({ where: { uid: reference } })) return;
     throw invalid('application.uid', 'It must be the uid of the subscriber that the event is published to.');
   }
   await getOrCreateSubscriber(actor, { ...application, uid: reference });

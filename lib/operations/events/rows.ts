@@ -1,5 +1,6 @@
 import { type Event, query, type Sql, sql } from '@/lib/db/client';
 import { timeOfId } from '@/lib/ids';
+import type { Bulk } from '@/lib/operations/paging';
 
 type Stored = Omit<Event, 'payload'> & { payload: Uint8Array | null; expunged?: boolean };
 
@@ -25,6 +26,11 @@ export async function readEvents(rest: Sql, withContent: boolean) {
     from hookwell.event e where ${rest}`);
   return rows.map(presentEvent);
 }
+
+export const payloadSize = (id: Sql) => sql`(select octet_length(payload) from hookwell.event where id = ${id})`;
+
+/** The `bulk` of a page whose rows go through `withEvents` with content. */
+export const PAYLOADS: Bulk<{ eventId: string }> = { keyOf: (row) => row.eventId, bytes: payloadSize };
 
 /** Gives each row its `event`. A row whose event has just passed its retention is dropped. */
 export async function withEvents<Row extends { eventId: string }>(rows: Row[], withContent: boolean) {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { parse } from '@/lib/errors';
 import { timeOfId } from '@/lib/ids';
+import { plainFilter, type ReachedFilter } from '@/lib/operations/deliveries/reach-filter';
 import { page, pageInput } from '@/lib/operations/paging';
 import { rankOf } from './group';
 import { groupsByCause } from './groups-by-cause';
@@ -24,6 +25,7 @@ export async function listFailures(actor: Actor, input: z.input<typeof listFailu
   const groups = await page(options, rankOf, (seek) => read(filter, seek));
   const data = groups.data.map(({ oldestEventId, ...group }) => ({
     ...group,
+    filter: plainFilter(group.filter as ReachedFilter),
     firstAt: oldestEventId ? timeOfId(oldestEventId) : group.lastAt,
   }));
   return { ...groups, data };

@@ -3,7 +3,7 @@ import type { Actor } from '@/lib/access/actor';
 import { type Sql, sql } from '@/lib/db/client';
 import { UNMERGED_ENDPOINTS } from '@/lib/engine/summaries';
 import { allOf, type Condition } from '@/lib/operations/deliveries/conditions';
-import { whereGroup } from '@/lib/operations/deliveries/filter-sql';
+import { failureCountsSql, whereGroup } from '@/lib/operations/deliveries/filter-sql';
 import { type ReachedFilter, reachFilter } from '@/lib/operations/deliveries/reach-filter';
 import { reference } from '@/lib/operations/fields';
 import { CAUSES } from '@/lib/outbound/causes';
@@ -26,13 +26,14 @@ export const reachFailures = (actor: Actor, { status, subscriber, endpoint, caus
 
 /** A subquery with a row for each endpoint, status and cause that has unresolved deliveries. */
 export function unresolvedSql(filter: ReachedFilter, also?: Condition) {
-  const rows = sql`hookwell.failure_count d where ${allOf(whereGroup(filter), also)}`;
+  const rows = sql`${failureCountsSql(filter)} d where ${allOf(whereGroup(filter), also)}`;
+  const needsSum = filter.releasedOnly ? sql`true` : sql`endpoint_id in (${UNMERGED_ENDPOINTS})`;
   return sql`(
     select subscriber_id, endpoint_id, status, cause, count, last_at
-    from ${rows} and endpoint_id not in (${UNMERGED_ENDPOINTS})
+    from ${rows} and not ${needsSum}
     union all
     select subscriber_id, endpoint_id, status, cause, sum(count)::int, max(last_at)
-    from ${rows} and endpoint_id in (${UNMERGED_ENDPOINTS}) group by 1, 2, 3, 4 having sum(count) > 0)`;
+    from ${rows} and ${needsSum} group by 1, 2, 3, 4 having sum(count) > 0)`;
 }
 
 export type FailureCounts = Record<FailureStatus | 'count' | 'subscribers' | 'endpoints', number>;

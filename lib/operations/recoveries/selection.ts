@@ -4,7 +4,7 @@ import { sql } from '@/lib/db/client';
 import { invalid, parse } from '@/lib/errors';
 import type { DeliveryFilterInput } from '@/lib/operations/deliveries/filter';
 import { statusesOf } from '@/lib/operations/deliveries/filter-sql';
-import { type ReachedFilter, reachFilter, untilNow } from '@/lib/operations/deliveries/reach-filter';
+import { plainFilter, type ReachedFilter, reachFilter, untilNow } from '@/lib/operations/deliveries/reach-filter';
 
 export const recoveryOptions = z.strictObject({
   /** `recover` takes what is not delivered, `bulkReplay` any status, and `replayMissing` only never-sent events. */
@@ -19,7 +19,8 @@ export type RecoveryOptions = z.input<typeof recoveryOptions>;
 export type Selection = z.output<typeof recoveryOptions> & { filter: ReachedFilter };
 
 export async function reachSelection(actor: Actor, which: DeliveryFilterInput, input: RecoveryOptions) {
-  const filter = untilNow(await reachFilter(actor, 'resend', which));
+  // WITHHELD keeps embargoed events out of every recovery, whoever starts it.
+  const filter = untilNow(plainFilter(await reachFilter(actor, 'resend', which)));
   const options = parse(recoveryOptions, input);
   const includeMissing = options.includeMissing || options.kind === 'replayMissing';
   if (includeMissing && !filter.subscriber) {

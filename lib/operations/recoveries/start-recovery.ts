@@ -11,8 +11,8 @@ import { countSelection } from './count-recovery';
 import { readRecovery } from './rows';
 import { reachSelection, type RecoveryOptions } from './selection';
 
-/** Stores a recovery, which `advanceRecoveries` then carries out. It never takes an event published after this call. */
-export async function startRecovery(actor: Actor, which: DeliveryFilterInput, options: RecoveryOptions = {}) {
+/** Checks and counts a recovery, which can take long. It never takes an event published after this call. */
+export async function planRecovery(actor: Actor, which: DeliveryFilterInput, options: RecoveryOptions = {}) {
   const selection = await reachSelection(actor, which, options);
   const { subscriber, endpoint } = selection.filter;
   if (subscriber && endpoint && (await reachEndpoint(actor, 'resend', { subscriber, endpoint })).disabledReason) {
@@ -20,12 +20,21 @@ export async function startRecovery(actor: Actor, which: DeliveryFilterInput, op
   }
   await limitSubscriber(actor, 'recovery', subscriber);
   const { total: expected } = await countSelection(selection);
+  return { actor, selection, expected };
+}
+
+/** Stores a recovery, which `advanceRecoveries` then carries out. */
+export function storeRecovery({ actor, selection, expected }: Awaited<ReturnType<typeof planRecovery>>) {
   const id = newId('qtask');
-  const subscriberId = subscriber ?? null;
+  const subscriberId = selection.filter.subscriber ?? null;
   return transaction(async () => {
     await db().recovery.create({ data: { ...selection, id, subscriberId, expected, createdBy: actor.label } });
     await audit(actor, 'recovery.started', { subscriberId, targetId: id, detail: { ...selection, expected } });
     await afterCommit(() => wakeJob('recoveries'));
     return readRecovery(actor, id);
   });
+}
+
+export async function startRecovery(actor: Actor, which: DeliveryFilterInput, options: RecoveryOptions = {}) {
+  return storeRecovery(await planRecovery(actor, which, options));
 }

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
+import { heedsEmbargo, isReleased, RELEASED } from '@/lib/access/embargo';
 import { authorize, can } from '@/lib/access/permissions';
 import { reachSubscriber } from '@/lib/access/reach';
 import { query, type Sql, sql } from '@/lib/db/client';
 import { parse } from '@/lib/errors';
 import { isId, SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
+import { allOf } from '@/lib/operations/deliveries/conditions';
 import { text } from '@/lib/operations/fields';
 import { containing } from '@/lib/operations/subscribers/list-subscribers';
 
@@ -55,21 +57,22 @@ const FINDERS: Record<Hit['kind'], (search: Search) => Sql | false> = {
     order by e.uid is distinct from ${q}, length(e.url), e.id`,
 
   // The fence keeps the planner on the indexes of id, uid and tags, rather than walking all events in order.
-  event: ({ q, reach }) => sql`
+  event: ({ q, reach, actor }) => sql`
     with found as materialized (
       select e.id, e.event_type as title, e.uid as detail, ${OWNER}
       from hookwell.event e join hookwell.subscriber s on s.id = e.subscriber_id
-      where ${reach} and (e.id = ${q} or e.uid = ${q} or (e.tags is not null and e.tags @> ${[q]})) limit 1000
+      where ${allOf(reach, heedsEmbargo(actor) && RELEASED)}
+        and (e.id = ${q} or e.uid = ${q} or (e.tags is not null and e.tags @> ${[q]})) limit 1000
     )
     select * from found order by id desc`,
 
   // Attempts are keyed by endpoint, so this asks once for each endpoint within reach.
-  attempt: ({ q, reach }) =>
+  attempt: ({ q, reach, actor }) =>
     isId('atmpt', q) &&
     sql`
       select a.id, a.url as title, null as detail, a.event_id as "eventId", a.endpoint_id as "endpointId", ${OWNER}
       from hookwell.attempt a join hookwell.subscriber s on s.id = a.subscriber_id
-      where a.id = ${q} and a.endpoint_id = any(array(
+      where ${allOf(sql`a.id = ${q}`, heedsEmbargo(actor) && isReleased(sql`a.event_id`))} and a.endpoint_id = any(array(
         select e.id from hookwell.endpoint e join hookwell.subscriber s on s.id = e.subscriber_id where ${reach}))`,
 
   recovery: ({ q, reach, everywhere }) =>

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
+import { embargoedDeliveries, heedsEmbargo } from '@/lib/access/embargo';
 import { type EndpointRef, reachEndpoint } from '@/lib/access/reach';
 import { query, sql } from '@/lib/db/client';
 import { invalid, parse } from '@/lib/errors';
@@ -27,20 +28,23 @@ export async function countEndpointDeliveries(
   ref: EndpointRef,
   input: z.input<typeof endpointCountsInput> = {},
 ) {
-  const { id } = await reachEndpoint(actor, 'read', ref);
+  const { id, subscriberId } = await reachEndpoint(actor, 'read', ref);
   const { since, until } = parse(endpointCountsInput, input);
   if (since && until && since > until) throw invalid('since', 'It must not be later than until.');
   const [from, to] = [idFloor('msg', since ?? 0), idFloor('msg', until ? until.getTime() + 1 : Infinity)];
   const range = sql`endpoint_id = ${id} and event_id >= ${from} and event_id < ${to}`;
   // The delivered ones are found by subtraction, so that their rows are never read.
   const [counts] = await query<Counts>(sql`
-    select (${loggedBefore(id, to)} - ${loggedBefore(id, from)})::float8 as logged,
+    with hidden as (select * from ${embargoedDeliveries(subscriberId, heedsEmbargo(actor))} d where ${range})
+    select (${loggedBefore(id, to)} - ${loggedBefore(id, from)} -
+        (select count(*) from hidden where part = 1))::float8 as logged,
       ((select count(*) from hookwell.queue where ${range} and lease is null and not logged) +
-        (select count(*) from hookwell.queue where ${range} and lease is not null and not logged))::int as untried,
+        (select count(*) from hookwell.queue where ${range} and lease is not null and not logged) -
+        (select count(*) from hidden where part > 1))::int as untried,
       count(*) filter (where status = 'pending')::int as retrying,
       count(*) filter (where status = 'failed')::int as failed,
       count(*) filter (where status = 'skipped')::int as skipped
-    from hookwell.delivery where ${range} and status <> 'delivered'`);
+    from hookwell.delivery where ${range} and status <> 'delivered' and event_id not in (select event_id from hidden)`);
   const { logged, untried, retrying, failed, skipped } = counts!;
   return { delivered: logged - retrying - failed - skipped, untried, retrying, failed, skipped };
 }

@@ -1,7 +1,9 @@
 import type { Actor } from '@/lib/access/actor';
+import { heedsEmbargo } from '@/lib/access/embargo';
 import { reachSubscriber } from '@/lib/access/reach';
 import { query, sql } from '@/lib/db/client';
 import { foldTallies } from '@/lib/engine/summaries';
+import { failureCountsSql, hiddenUntriedSql } from '@/lib/operations/deliveries/filter-sql';
 import { windowOf } from './ranges';
 import { barOf, within } from './summary-sql';
 
@@ -19,26 +21,27 @@ export interface EndpointHealth extends Counts {
   sparkline: { succeeded: number[]; failed: number[] };
 }
 
-const countUnresolved = (subscriberId: string) =>
+const countUnresolved = (subscriber: string, releasedOnly?: true) =>
   query<Counts & { id: string }>(sql`
     with counted as (
       select endpoint_id,
         sum(count) filter (where status = 'pending') as retrying,
         sum(count) filter (where status = 'failed') as failed,
         sum(count) filter (where status = 'skipped') as skipped
-      from hookwell.failure_count where subscriber_id = ${subscriberId} group by 1
+      from ${failureCountsSql({ subscriber, releasedOnly })} counts where subscriber_id = ${subscriber} group by 1
     ), sending as (
       select endpoint_id, count(*) from hookwell.queue
-      where lease is not null and not logged and subscriber_id = ${subscriberId} group by 1
+      where lease is not null and not logged and subscriber_id = ${subscriber} group by 1
     )
     select e.id, coalesce(retrying, 0)::int as retrying, coalesce(failed, 0)::int as failed,
       coalesce(skipped, 0)::int as skipped,
-      (coalesce(retrying, 0) + coalesce(sending.count, 0) +
+      (coalesce(retrying, 0) + coalesce(sending.count, 0) - coalesce(hidden.count, 0) +
         (select count(*) from hookwell.queue q where q.endpoint_id = e.id and lease is null and not logged))::int as waiting
     from hookwell.endpoint e
     left join counted on counted.endpoint_id = e.id
     left join sending on sending.endpoint_id = e.id
-    where e.subscriber_id = ${subscriberId} and e.deleted_at is null`);
+    left join ${hiddenUntriedSql({ subscriber, releasedOnly })} hidden on hidden.endpoint_id = e.id
+    where e.subscriber_id = ${subscriber} and e.deleted_at is null`);
 
 /** The health of each of a subscriber's endpoints, by id. Dismissed deliveries and tests are not counted. */
 export async function getEndpointHealth(actor: Actor, subscriberRef: string): Promise<Map<string, EndpointHealth>> {
@@ -47,7 +50,7 @@ export async function getEndpointHealth(actor: Actor, subscriberRef: string): Pr
   const window = windowOf('day');
   const zeros = () => window.times.map(() => 0);
   const health = new Map(
-    (await countUnresolved(subscriber.id)).map(({ id, ...counts }) => [
+    (await countUnresolved(subscriber.id, heedsEmbargo(actor) || undefined)).map(({ id, ...counts }) => [
       id,
       { ...counts, sparkline: { succeeded: zeros(), failed: zeros() } },
     ]),

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
-import { db, type Prisma, type Subscriber } from '@/lib/db/client';
+import { db, type Prisma, sql, type Subscriber } from '@/lib/db/client';
 import { parse } from '@/lib/errors';
 import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import { text } from '../fields';
-import { page, pageInput, seekBy } from '../paging';
+import { pageByKeys, pageInput, rowBytes, seekBy } from '../paging';
 
 export const listSubscribersInput = pageInput.extend({
   /** Part of a name or uid, or a whole id. */
@@ -30,9 +30,9 @@ export async function listSubscribers(actor: Actor, input: z.input<typeof listSu
     const enabled = { ...present, disabledReason: null };
     conditions.push({ OR: [{ endpoints: { none: present } }, { endpoints: { some: enabled } }] });
   }
-  return page(
-    paging,
-    (subscriber: Subscriber) => subscriber.id,
-    (seek) => db().subscriber.findMany(seekBy('id', seek, { AND: conditions })),
-  );
+  return pageByKeys<'id', Subscriber>(paging, 'id', {
+    keys: (seek) => db().subscriber.findMany({ ...seekBy('id', seek, { AND: conditions }), select: { id: true } }),
+    bytes: rowBytes(sql`hookwell.subscriber`, sql`id`),
+    load: (ids) => db().subscriber.findMany({ where: { id: { in: ids } } }),
+  });
 }

@@ -1,7 +1,6 @@
 import { Card } from '@/app/_components/ui';
-import { examplesOf } from '@/lib/operations/endpoints/examples';
 import { formatPayload } from '@/lib/payload';
-import { choicesOf, receivedBy } from '../catalog';
+import { choicesOf, exampleFor } from '../catalog';
 import type { SectionProps } from '../scope';
 import { refOf } from '../target';
 import { EventTypePicker } from './event-type-picker';
@@ -11,7 +10,7 @@ import { SettingsCard } from './settings-card';
 
 export async function Filters({ scope, endpoint }: SectionProps) {
   const { eventTypes, channels, payloadFilter } = endpoint;
-  const [example] = (await receivedBy(scope, endpoint)).flatMap(examplesOf);
+  const example = await exampleFor(scope, endpoint);
   return (
     <>
       <SettingsCard endpoint={endpoint} title="Events" groups={['selection']} shows={[eventTypes, channels]}>

@@ -4,12 +4,12 @@ import { nameOf } from '@/app/_components/endpoints/target';
 import { RecoverDialog } from '@/app/_components/recoveries/recover-dialog';
 import { ButtonLink, Card, Link, Time } from '@/app/_components/ui';
 import { formatCount } from '@/app/_lib/format';
-import type { Endpoint } from '@/lib/operations/endpoints/present';
+import type { EndpointSummary } from '@/lib/operations/endpoints/list-endpoints';
 import type { EndpointHealth } from '@/lib/operations/stats/endpoint-health';
 import { type Cause, explain } from '@/lib/outbound/causes';
 
 export interface Watched {
-  endpoint: Endpoint;
+  endpoint: EndpointSummary;
   health: EndpointHealth;
   /** Its latest failed attempt of the commonest kind. */
   sample?: { cause: Cause; statusCode: number; detail: string | null } | null;

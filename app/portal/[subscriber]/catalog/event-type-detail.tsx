@@ -2,11 +2,11 @@ import { Badge, Card, CodeBlock, CopyButton, Status, Tabs } from '@/app/_compone
 import { href, param, type SearchParams } from '@/app/_lib/url';
 import { newestSchema } from '@/lib/engine/payload-schema';
 import { examplesOf } from '@/lib/operations/endpoints/examples';
-import type { listCatalog } from '@/lib/operations/event-types/list-event-types';
+import type { getEventType } from '@/lib/operations/event-types/get-event-type';
 import { formatPayload } from '@/lib/payload';
 import { schemaFields } from './schema-fields';
 
-export type EventType = Awaited<ReturnType<typeof listCatalog>>[number];
+export type EventType = Awaited<ReturnType<typeof getEventType>>;
 
 function Fields({ schema }: { schema: unknown }) {
   return (

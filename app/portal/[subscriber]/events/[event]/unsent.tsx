@@ -7,14 +7,15 @@ type Explained = Awaited<ReturnType<typeof explainEvent>>;
 const RECOVERABLE = 'Recover it with never-sent events included.';
 
 function whyNot(
-  { whyNot, eventTypes, channels, payloadFilter }: Explained['unsent'][number],
+  { whyNot, firstEventTypes, eventTypeCount, channels, payloadFilter }: Explained['unsent'][number],
   { eventType }: Explained['event'],
 ) {
   switch (whyNot) {
     case 'eventType':
       return (
         <>
-          It does not take <code>{eventType}</code>, only <code>{eventTypes.join(', ')}</code>.
+          It does not take <code>{eventType}</code>, only <code>{firstEventTypes.join(', ')}</code>
+          {eventTypeCount > firstEventTypes.length && ` and ${eventTypeCount - firstEventTypes.length} more`}.
         </>
       );
     case 'channels':
@@ -51,7 +52,7 @@ export function Unsent({ event, unsent }: Pick<Explained, 'event' | 'unsent'>) {
               href={endpointHref({ subscriberId: event.subscriberId, endpointId: endpoint.id })}
               className="font-medium hover:underline"
             >
-              {shortUrl(endpoint.url)}
+              {shortUrl(endpoint.address)}
             </Link>
             <p className="text-muted">{whyNot(endpoint, event)}</p>
           </li>
