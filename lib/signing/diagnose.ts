@@ -1,5 +1,5 @@
 import { bodyChanges, type BodyChange } from './body-changes';
-import { companionKey, hmacKey, privateKey, withoutPrefix } from './keys';
+import { companionKey, hmacKey, privateKey, standardKey, withoutPrefix } from './keys';
 import { signatureMatches, signedMessages, verifyingKeys, type VerifyingKey } from './match';
 import { parsePastedHeaders } from './pasted-headers';
 import { headerMap, readHeaders, signaturePattern, type SignedHeaders } from './read-headers';
@@ -83,7 +83,11 @@ function knownSecrets(scheme: Scheme, { secrets, now, scheme: name }: SignatureC
     const text = revealedKey(name, secret);
     const signingKey = SCHEMES[name].key === scheme.key ? hmacKey(scheme, text) : companionKey(text);
     const key: VerifyingKey = name === 'ed25519' ? verifyingKeys(scheme, text)[0]! : signingKey;
-    return { text, key, old: expiresAt !== null, lapsed: expiresAt !== null && expiresAt <= now };
+    // A receiver may hold the secret as it was imported: unpadded, or as the text that an earlier scheme used.
+    const respelled = (supplied: string) =>
+      name === 'standard' && (supplied.startsWith('whsec_') || !standardKey(supplied)) && revealedKey(name, supplied);
+    const is = (supplied: string) => supplied === text || respelled(supplied) === text;
+    return { text, is, key, old: expiresAt !== null, lapsed: expiresAt !== null && expiresAt <= now };
   });
 }
 
@@ -128,7 +132,7 @@ function findSigner(scheme: Scheme, signed: SignedHeaders, check: SignatureCheck
 }
 
 function receiverSecretProblem(supplied: string, secrets: KnownSecret[], signers: KnownSecret[]) {
-  const known = secrets.find(({ text }) => text === supplied);
+  const known = secrets.find(({ is }) => is(supplied));
   if (known && signers.includes(known)) return undefined;
   if (known?.old)
     return invalid(

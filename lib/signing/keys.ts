@@ -14,10 +14,12 @@ export function decodeKey(text: string, prefix: string): Buffer | undefined {
 
 export const withoutPrefix = (secret: string) => secret.replace(/^whsec_/, '');
 
+export const STANDARD_KEY_BYTES = { min: 24, max: 75 };
+
 /** The key in a valid Standard Webhooks secret. */
 export function standardKey(secret: string): Buffer | undefined {
   const key = decodeKey(withoutPrefix(secret), '');
-  return key && key.length >= 24 && key.length <= 75 ? key : undefined;
+  return key && key.length >= STANDARD_KEY_BYTES.min && key.length <= STANDARD_KEY_BYTES.max ? key : undefined;
 }
 
 export function hmacKey({ key }: Scheme, secret: string): Buffer {

@@ -1,5 +1,5 @@
-import { randomBytes } from 'node:crypto';
-import { privateKey, rawPublicKey, standardKey, withoutPrefix } from './keys';
+import { createHash, randomBytes } from 'node:crypto';
+import { hmacKey, privateKey, rawPublicKey, STANDARD_KEY_BYTES, standardKey, withoutPrefix } from './keys';
 import { SCHEMES, type SignatureScheme } from './schemes';
 
 // Spaces and line ends around a secret come from copying it, so all of lib/signing ignores them.
@@ -29,12 +29,20 @@ export function secretProblem(scheme: SignatureScheme, supplied: string): string
   }
 }
 
-/** What the receiver verifies with: the public key for `ed25519`, otherwise the secret itself. */
+/** An HMAC key as a Standard Webhooks secret, in the padded base64 that the strictest of the libraries asks for. */
+export function standardSecret(key: Buffer): string {
+  // HMAC itself hashes a long key and pads a short one with zeros, so doing either here changes no signature.
+  const { min, max } = STANDARD_KEY_BYTES;
+  const short = key.length > max ? createHash('sha256').update(key).digest() : key;
+  return `whsec_${Buffer.concat([short], Math.max(short.length, min)).toString('base64')}`;
+}
+
+/** What the receiver verifies with: the public key for `ed25519`, otherwise the secret, as its libraries load it. */
 export function revealedKey(scheme: SignatureScheme, secret: string): string {
   const key = privateKey(secret.trim());
   if (key) return `whpk_${rawPublicKey(key).toString('base64')}`;
   if (scheme === 'ed25519') throw new TypeError('The ed25519 scheme needs a whsk_ key.');
-  return secret.trim();
+  return scheme === 'standard' ? standardSecret(hmacKey(SCHEMES.standard, secret.trim())) : secret.trim();
 }
 
 /** Whether someone who has seen one signed request could hope to guess the secret. */

@@ -1,8 +1,7 @@
-import { hash } from 'node:crypto';
 import type { Credentials } from '@/lib/engine/credentials';
 import { invalid } from '@/lib/errors';
 import type { CustomSignature, SignatureScheme } from '@/lib/signing/schemes';
-import { generateSecret, secretProblem } from '@/lib/signing/secrets';
+import { generateSecret, revealedKey, secretProblem, standardSecret } from '@/lib/signing/secrets';
 
 type Secrets = Credentials['secrets'];
 
@@ -23,7 +22,7 @@ export function chooseSecret(scheme: SignatureScheme, supplied: string | null | 
   if (!supplied) return generateSecret(scheme);
   const problem = secretProblem(scheme, supplied);
   if (problem) throw invalid(field, problem);
-  return scheme === 'standard' && !supplied.startsWith('whsec_') ? `whsec_${supplied}` : supplied;
+  return scheme === 'standard' ? revealedKey(scheme, supplied) : supplied;
 }
 
 /** Makes `secret` the current one. Only the one that it replaces gets this grace period; 0 revokes all old ones. */
@@ -45,9 +44,7 @@ export const suits = (scheme: SignatureScheme, secret: string) =>
 /** `standard` would decode a text secret that looks like base64, such as a hex one. Encoded, it keeps its key. */
 function sameKey({ secret, expiresAt }: Secrets[number]) {
   const decodable = !secret.startsWith('whsec_') && !secretProblem('standard', secret);
-  // HMAC itself replaces a key of over 64 bytes with its hash, which also fits the limit on a standard secret.
-  const key = secret.length > 64 ? hash('sha256', secret, 'base64') : Buffer.from(secret).toString('base64');
-  return { secret: decodable ? `whsec_${key}` : secret, expiresAt };
+  return { secret: decodable ? standardSecret(Buffer.from(secret)) : secret, expiresAt };
 }
 
 /** The secrets after a change of scheme, a supplied secret, or both. The same array if they stay as they are. */
@@ -55,7 +52,8 @@ export function secretsFor(secrets: Secrets, from: SignatureScheme, to: Signatur
   const current = secrets[0]?.secret;
   if (current && !supplied && suits(to, current)) return secrets;
   const secret = chooseSecret(to, supplied, 'secret');
-  if (secret === current) return secrets;
+  // A stored secret may be another spelling of the same key.
+  if (current && suits(to, current) && secret === chooseSecret(to, current, 'secret')) return secrets;
   if (from === to) return rotated(secrets, secret, DEFAULT_GRACE_SECONDS);
   // A receiver of any HMAC scheme may already verify the standard signature that goes along with it.
   if (to === 'standard' && from !== 'ed25519') return rotated(secrets.map(sameKey), secret, DEFAULT_GRACE_SECONDS);
