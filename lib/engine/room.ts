@@ -15,6 +15,21 @@ export const LIMITS = {
 };
 
 const OVERLOADED: (Cause | null)[] = ['timeout', 'rate_limited', 'unavailable'];
+/** One sign of overload undoes this many other answers. So a share shrinks once more than one in eight is such a sign. */
+const OVERLOAD_WEIGHT = 7;
+/** Healthy receivers refuse a request now and then, and by chance a few close together. */
+const TOLERATED_STRAIN = 4 * OVERLOAD_WEIGHT;
+
+/** What its answers have shown of an endpoint. */
+interface Standing {
+  /** How many requests it may have at once. */
+  share: number;
+  /** Rises with each sign of overload, and falls with each other answer. */
+  strain: number;
+  failuresInRow: number;
+}
+
+const UNTRIED: Standing = { share: LIMITS.firstShare, strain: 0, failuresInRow: 0 };
 
 interface Target {
   id: string;
@@ -33,31 +48,29 @@ export class Room {
   private readonly total: Use = { ...UNUSED };
   /** By endpoint id and by subscriber id, while in use. */
   private readonly uses = new Map<string, Use>();
-  private readonly shares = new LRUCache<string, number>({ max: 50_000 });
-
-  private readonly failuresInRow = new LRUCache<string, number>({ max: 50_000 });
+  private readonly standings = new LRUCache<string, Standing>({ max: 50_000 });
 
   private useOf(id: string) {
     return this.uses.get(id) ?? UNUSED;
   }
 
-  private shareOf(id: string) {
-    return this.shares.get(id) ?? LIMITS.firstShare;
+  private standingOf(id: string) {
+    return this.standings.get(id) ?? UNTRIED;
   }
 
   /** Whether the endpoint is down to one request because it times out or says that it is overloaded. */
   isShrunk(endpointId: string) {
-    return this.shareOf(endpointId) === 1;
+    return this.standingOf(endpointId).share === 1;
   }
 
   isFailing(endpointId: string) {
-    return (this.failuresInRow.get(endpointId) ?? 0) >= LIMITS.firstShare;
+    return this.standingOf(endpointId).failuresInRow >= LIMITS.firstShare;
   }
 
   requestsFor({ id, subscriber }: Target) {
     const used = this.useOf(id).requests;
     const free = Math.min(
-      this.shareOf(id) - used,
+      this.standingOf(id).share - used,
       LIMITS.subscriber.requests - this.useOf(subscriber.id).requests,
       LIMITS.process.requests - this.total.requests,
     );
@@ -94,12 +107,19 @@ export class Room {
 
   /** Call it before giving the request's room back. A share grows only while it is really used. */
   learn({ id }: Target, { cause, statusCode }: { cause: Cause | null; statusCode: number }) {
-    if (cause) this.failuresInRow.set(id, (this.failuresInRow.get(id) ?? 0) + 1);
-    else this.failuresInRow.delete(id);
-    const share = this.shareOf(id);
-    if (OVERLOADED.includes(cause)) this.shares.set(id, 1);
-    else if (statusCode && (share < LIMITS.firstShare || this.useOf(id).requests * 2 >= share)) {
-      this.shares.set(id, Math.min(share + 1, LIMITS.endpoint.requests));
+    let standing = this.standings.get(id);
+    if (!standing) this.standings.set(id, (standing = { ...UNTRIED }));
+    const { share, strain } = standing;
+    standing.failuresInRow = cause ? standing.failuresInRow + 1 : 0;
+    if (OVERLOADED.includes(cause)) {
+      standing.strain = Math.min(strain + OVERLOAD_WEIGHT, TOLERATED_STRAIN + OVERLOAD_WEIGHT);
+      // A timeout is never tolerated, since each has held its room for long.
+      if (cause === 'timeout' || standing.strain > TOLERATED_STRAIN)
+        standing.share = Math.max(1, share - OVERLOAD_WEIGHT);
+    } else if (statusCode) {
+      standing.strain = Math.max(0, strain - 1);
+      const grows = share < LIMITS.firstShare || this.useOf(id).requests * 2 >= share;
+      if (grows) standing.share = Math.min(share + 1, LIMITS.endpoint.requests);
     }
   }
 

@@ -27,18 +27,30 @@ function onMessages(socket, take) {
   });
 }
 
-/** A port each. Paths under /ok/ answer 200 after `delayMs`, /fail/ answers 500, and /hang/ never answers. */
-export async function startReceivers(count, onDelivery, { delayMs, certificate } = {}) {
+/**
+ * A port each. Paths under /ok/ answer 200 after `delayMs`, /fail/ answers 500, and /hang/ never answers.
+ * `refuses` is told how many requests wait for their 200, and says whether one more gets a 503 at once.
+ */
+export async function startReceivers(count, onDelivery, { delayMs, certificate, refuses } = {}) {
   const sockets = new Set();
+  let [busy, refused] = [0, 0];
   function serve(socket) {
     sockets.add(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
     const answer = (status) => socket.write(`HTTP/1.1 ${status} OK\r\ncontent-length: 2\r\n\r\nok`);
     onMessages(socket, (head, body) => {
       if (head.startsWith('/fail/', 5)) answer(500);
       if (!head.startsWith('/ok/', 5)) return;
+      if (refuses?.(busy)) {
+        refused++;
+        return answer(503);
+      }
       onDelivery(/^POST ([^ ?]+)/.exec(head)[1], body);
-      if (delayMs) setTimeout(answer, delayMs, 200);
-      else answer(200);
+      if (!delayMs) return answer(200);
+      busy++;
+      setTimeout(() => {
+        busy--;
+        answer(200);
+      }, delayMs);
     });
   }
   const servers = Array.from({ length: count }, () =>
@@ -49,6 +61,7 @@ export async function startReceivers(count, onDelivery, { delayMs, certificate }
   );
   return {
     origins: servers.map((server) => `${certificate ? 'https' : 'http'}://127.0.0.1:${server.address().port}`),
+    refused: () => refused,
     stop() {
       for (const each of [...servers, ...sockets]) (each.destroy ?? each.close).call(each);
     },

@@ -98,6 +98,7 @@ export async function startTraffic(sender, shape) {
   return {
     apps,
     origin: originOf(0),
+    refused: receivers.refused,
     publish,
     time,
     /** A fifth more events go first, untimed. */
