@@ -2,7 +2,7 @@ import { config } from '@/lib/config';
 import { newId } from '@/lib/ids';
 import { log } from '@/lib/log';
 import { once } from '@/lib/once';
-import type { Cause } from '@/lib/outbound/causes';
+import { type Cause, shownDetail } from '@/lib/outbound/causes';
 import { createClient } from '@/lib/outbound/client';
 import { noResponse } from '@/lib/outbound/exchange';
 import { MASK } from './credentials';
@@ -31,7 +31,7 @@ function loggable(text: string, hidden: string[]) {
   return hidden.reduce((rest, value) => rest.replaceAll(value, MASK), text.replaceAll('\0', '\uFFFD'));
 }
 
-function prepare({ endpoint, event, newestOnly }: Job) {
+function prepare({ endpoint, event, newestOnly, cutAt }: Job) {
   const { url, headers, body } = signedRequest(endpoint, event, newestOnly);
   const { headers: stored, hidden } = endpoint.secrets();
   const lines = headerLines(headers);
@@ -39,7 +39,13 @@ function prepare({ endpoint, event, newestOnly }: Job) {
     headers.push(name, value);
     lines.push(`${name}: ${MASK}`);
   }
-  const outcome = client().post({ url, headers, body, timeoutMs: endpoint.timeoutMs });
+  // Some firewalls refuse a request without it.
+  if (!lines.some((line) => line.startsWith('accept:'))) {
+    headers.push('accept', '*/*');
+    lines.push('accept: */*');
+  }
+  const timeoutMs = cutAt ? Math.max(1, Math.min(endpoint.timeoutMs, cutAt - Date.now())) : endpoint.timeoutMs;
+  const outcome = client().post({ url, headers, body, timeoutMs });
   return { url, requestHeaders: lines.join('\n'), hidden, outcome };
 }
 
@@ -55,6 +61,7 @@ export async function attempt(job: Job): Promise<Attempt> {
   }
   const { url, requestHeaders, hidden } = request;
   const { statusCode, body, durationMs, cause, detail, retryAfterMs } = await request.outcome;
+  if (cause === 'blocked') log().debug({ endpointId: job.endpoint.id, address: detail }, 'An address was blocked');
   return {
     id,
     url,
@@ -63,7 +70,7 @@ export async function attempt(job: Job): Promise<Attempt> {
     response: loggable(body.toString(), hidden),
     durationMs,
     cause,
-    detail: detail && loggable(detail, hidden),
+    detail: detail && shownDetail(cause, loggable(detail, hidden)),
     retryAfterMs,
   };
 }

@@ -31,4 +31,6 @@ export interface Job {
   lease?: Lease;
   test?: boolean;
   newestOnly?: boolean;
+  /** When the request times out at the latest, because the call of the cron route that claimed it ends. */
+  cutAt?: number;
 }

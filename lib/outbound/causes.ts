@@ -89,8 +89,7 @@ const TEXTS: Record<Cause, Explanation & { label: string }> = {
   bad_response: {
     label: 'Invalid response',
     what: 'The answer was not a valid HTTP response',
-    advice:
-      'Check that the URL’s scheme and port belong to a web server, and that its response headers are well formed.',
+    advice: 'Check that the URL’s scheme and port belong to a web server.',
   },
   tls_expired: {
     label: 'Certificate expired',
@@ -198,9 +197,13 @@ const EARLY_TIMEOUTS = new Map<string | null, Explanation>([
 
 export const causeLabel = (cause: Cause) => TEXTS[cause].label;
 
+/** A blocked attempt's detail is an address in the publisher's own network, which no subscriber may learn. */
+export const shownDetail = (cause: Cause | null, detail: string | null = null) => (cause === 'blocked' ? null : detail);
+
 /** What went wrong in one sentence, and what to try. `detail` comes from the receiver, so show both as plain text. */
 export function explain(attempt: { cause: Cause; statusCode?: number | null; detail?: string | null }): Explanation {
-  const { cause, statusCode, detail = null } = attempt;
+  const { cause, statusCode } = attempt;
+  const detail = shownDetail(cause, attempt.detail);
   const { what, advice } = TEXTS[cause];
   if (cause === 'timeout') return EARLY_TIMEOUTS.get(detail) ?? { what: `${what}.`, advice };
   const target = cause === 'redirect' && detail ? ` to ${detail}` : '';

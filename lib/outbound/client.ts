@@ -14,6 +14,10 @@ export type OutboundRequest = { url: string; headers: string[]; body: Uint8Array
 export type Client = {
   /** Never rejects: each failure is an outcome with a cause. */
   post(request: OutboundRequest): Promise<Outcome>;
+  /** How many requests have no outcome yet. */
+  underWay(): number;
+  /** Resolves once no request is under way. */
+  idle(): Promise<void>;
   /** Waits for the requests under way, then closes every socket. */
   close(): Promise<void>;
 };
@@ -34,6 +38,10 @@ export function createClient(options: ClientOptions): Client {
     return target;
   }
 
+  async function idle() {
+    if (underWay) await new Promise<void>((resolve) => drained.push(resolve));
+  }
+
   return {
     post: ({ url, headers, body, timeoutMs }) =>
       new Promise((resolve) => {
@@ -47,9 +55,12 @@ export function createClient(options: ClientOptions): Client {
         }).send(connection);
       }),
 
+    underWay: () => underWay,
+    idle,
+
     async close() {
       pool.close();
-      if (underWay) await new Promise<void>((resolve) => drained.push(resolve));
+      await idle();
       resolver.close();
     },
   };

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { Client } from 'undici';
 import type { Stage } from './causes';
 import type { Dial } from './dial';
+import { type Listener, tap } from './tap';
 
 const IDLE_MS = 30_000;
 // A busy connection is never idle, and would otherwise outlive a change in DNS.
@@ -14,6 +15,8 @@ export class Connection {
   stage: Stage = 'dns';
   /** Whether this socket has carried an earlier request. */
   reused = false;
+  /** The exchange whose request has been written and whose response has not ended. */
+  listener?: Listener;
   private closing?: AbortController;
 
   constructor(
@@ -37,7 +40,7 @@ export class Connection {
         dial(origin, this.closing.signal, (stage) => (this.stage = stage)).then(
           (socket) => {
             this.stage = 'response';
-            done(null, socket);
+            done(null, tap(socket, this));
           },
           (error) => done(error, null),
         );
@@ -46,6 +49,7 @@ export class Connection {
   }
 
   destroy() {
+    this.listener = undefined;
     void this.client.destroy();
     this.closing?.abort();
   }
@@ -78,6 +82,7 @@ export class Pool {
   release(connection: Connection, now: number) {
     if (now - connection.openedAt > MAX_AGE_MS) return connection.destroy();
     connection.reused = true;
+    connection.listener = undefined;
     const siblings = this.idleByOrigin.get(connection.origin);
     if (siblings) siblings.push(connection);
     else this.idleByOrigin.set(connection.origin, [connection]);

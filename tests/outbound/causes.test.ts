@@ -13,7 +13,7 @@ test('an explanation gives the evidence', () => {
     'The endpoint answered with a redirect to /new (HTTP 301).',
   );
   expect(explain({ cause: 'blocked', statusCode: 0, detail: '10.0.0.5' })).toEqual({
-    what: expect.stringContaining('(10.0.0.5)'),
+    what: 'Nothing was sent, because the host has a private or reserved address.',
     advice: expect.stringContaining('ALLOWED_SUBNETS'),
   });
   expect(explain({ cause: 'unauthorized', statusCode: 401, detail: null }).advice).toContain('Is the secret current?');

@@ -89,7 +89,7 @@ test.each([
 
 test.each([
   ['SSH-2.0-Server\r\n', 0, 'bad_response'],
-  [`HTTP/1.1 200 OK\r\nx: ${'y'.repeat(100_000)}\r\n\r\n`, 0, 'bad_response'],
+  [`HTTP/1.1 200 OK\r\nx: ${'y'.repeat(100_000)}\r\n\r\n`, 200, null],
   ['', 0, 'reset'],
   ['HTTP/1.1 200 OK\r\ncontent-length: 50\r\n\r\ncut short', 200, null],
   ['HTTP/1.0 200 OK\r\n\r\nends with the connection', 200, null],
@@ -122,7 +122,7 @@ test('a request is not repeated once its answer has begun', async () => {
   const receiver = await testReceiver();
   const { post } = testClient();
   await post(receiver.url);
-  receiver.respondWith((_request, response) => void response.socket.end('HTTP/1.1 200 OK\r\n'));
+  receiver.respondWith((_request, response) => void response.socket.end('HTTP/1.1 2'));
   expect(await post(receiver.url)).toMatchObject({ cause: 'reset' });
   expect(receiver.requests).toHaveLength(2);
 });
