@@ -1,6 +1,6 @@
 import { query, sql } from '@/lib/db/client';
 import type { DeliveryKey } from './job';
-import { keyRows } from './requeue';
+import { keyRows } from './sql/lock-deliveries';
 
 /** Marks failed and skipped deliveries as dealt with, and gives their number. They stay recoverable. */
 export async function dismiss(keys: DeliveryKey[], note: string | null) {

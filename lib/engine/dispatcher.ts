@@ -18,6 +18,20 @@ const HELD_LINE_REST_MS = 1500;
 
 type Target = { id: string; subscriber: { id: string } };
 
+/** The time in which a worker, or a call of the cron route, lets this process send. */
+export interface Shift {
+  /** Nothing is claimed after this. */
+  claimUntil: number;
+  /** A request that is still unanswered then times out. */
+  cutAt: number;
+  /** After this, an endpoint is claimed for only if its whole timeout fits before `cutAt`. */
+  halfway: number;
+  /** Set once an endpoint has been left for a later shift for that reason. */
+  leftWork?: boolean;
+}
+
+const WORKER_SHIFT: Shift = { claimUntil: Infinity, cutAt: Infinity, halfway: Infinity };
+
 /** Decides what this process sends next: events handed over by accept, and rows claimed from the queue. */
 class Dispatcher {
   private readonly sender = new Sender({
@@ -36,23 +50,31 @@ class Dispatcher {
   private readonly heldLines = new Alarms();
   /** Until when it may claim: for ever in a worker, for a while in a call of the cron route. */
   private openUntil = 0;
-  private readonly openers = new Set<{ until: number }>();
+  private readonly shifts = new Set<Shift>();
   private running = false;
   private atGates = false;
   private kicked = false;
   private reserved = 0;
 
-  /** Lets it claim until then, or until the returned function is called. */
-  open(until = Infinity) {
-    const update = () => (this.openUntil = Math.max(0, ...[...this.openers].map((opener) => opener.until)));
-    const opener = { until };
-    this.openers.add(opener);
+  /** Lets it claim during the shift, or until the returned function is called. */
+  open(shift: Shift = { ...WORKER_SHIFT }) {
+    const update = () => (this.openUntil = Math.max(0, ...[...this.shifts].map(({ claimUntil }) => claimUntil)));
+    this.shifts.add(shift);
     update();
     this.kick();
     return () => {
-      this.openers.delete(opener);
+      this.shifts.delete(shift);
       update();
     };
+  }
+
+  /** Whether a shift has time for a request to the endpoint. If none has, each is told that it leaves work. */
+  private hasTimeFor({ timeoutMs }: EndpointSettings) {
+    if (this.openUntil === Infinity) return true;
+    const shifts = [...this.shifts];
+    if (shifts.some(({ cutAt, halfway }) => Date.now() < Math.max(halfway, cutAt - timeoutMs))) return true;
+    for (const shift of shifts) shift.leftWork = true;
+    return false;
   }
 
   private get claiming() {
@@ -162,7 +184,13 @@ class Dispatcher {
         break;
       }
       const endpoint = subscriber?.endpoints.get(id);
-      if (!endpoint || endpoint.disabled || endpoint.paused || this.sender.holdsLine(endpoint)) {
+      if (
+        !endpoint ||
+        endpoint.disabled ||
+        endpoint.paused ||
+        this.sender.holdsLine(endpoint) ||
+        !this.hasTimeFor(endpoint)
+      ) {
         this.waiting.delete(id);
       } else if (endpoint.gated) {
         // Endpoints that share a subscriber's tokens take turns.
@@ -195,11 +223,13 @@ class Dispatcher {
   }
 
   private async claim<Result extends Claimed>(asks: Ask[], statement: () => Promise<Result>) {
+    const cutAt = Math.max(...[...this.shifts].map((shift) => shift.cutAt));
     const claimed = await statement().finally(() =>
       asks.forEach((ask) => this.room.give(ask.endpoint, ask.requests, 0)),
     );
     for (const job of claimed.jobs) {
       this.room.take(job.endpoint, 1, job.event.payload.length);
+      if (Number.isFinite(cutAt)) job.cutAt = cutAt;
       this.sender.send(job);
       if (job.lease!.recoveryId) this.recovering.add(job.endpoint.id);
       // It may have more. It goes to the back, and leaves when a claim finds nothing.

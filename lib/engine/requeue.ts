@@ -1,18 +1,15 @@
 import { afterCommit, query, sql } from '@/lib/db/client';
 import type { DeliveryKey } from './job';
+import { keyRows, lockDeliveries } from './sql/lock-deliveries';
 import { wakeJob } from './wake';
-
-/** The keys as the rows `k`, in the order of locking. */
-export const keyRows = (keys: DeliveryKey[]) => sql`
-  (select distinct event_id collate "C", endpoint_id collate "C"
-    from unnest(${keys.map((key) => key.eventId)}::text[], ${keys.map((key) => key.endpointId)}::text[]) u(event_id, endpoint_id)
-    order by 1, 2) k`;
 
 /**
  * Queues deliveries, or events never sent to an endpoint, with a fresh schedule, and gives their number. It leaves out
  * what cannot be sent, and what is being sent or recovered already. One that waits in an ordered line keeps its place.
+ * Without `evenDelivered` it also leaves out what has been delivered since the keys were picked. Call it in a transaction.
  */
-export async function requeue(recoveryId: string, keys: DeliveryKey[]) {
+export async function requeue(recoveryId: string, keys: DeliveryKey[], evenDelivered = false) {
+  await lockDeliveries(keys);
   const [result] = await query<{ count: number }>(sql`
     with queued as (
       insert into hookwell.queue as q
@@ -27,6 +24,7 @@ export async function requeue(recoveryId: string, keys: DeliveryKey[]) {
       left join lateral (
         select status from hookwell.delivery where event_id = k.event_id and endpoint_id = k.endpoint_id limit 1) d on true
       where (select subscriber_id from hookwell.endpoint where id = k.endpoint_id and deleted_at is null) = e.subscriber_id
+        and (${evenDelivered} or d.status is distinct from 'delivered')
       on conflict (event_id, endpoint_id) do update set
         recovery_id = excluded.recovery_id, former_status = 'pending', former_step = q.step,
         former_due_at = coalesce(q.resume_at, q.due_at), step = 0, due_at = now(), queued_at = now(), resume_at = null,

@@ -1,7 +1,9 @@
-import { query, sql } from '@/lib/db/client';
+import { query, sql, transaction } from '@/lib/db/client';
+import type { DeliveryKey } from './job';
 import { scheduleSpan } from './retry';
 import type { EndpointSettings } from './settings';
 import { END_PAGE, endRows, waitingPage } from './sql/end-rows';
+import { lockDeliveries } from './sql/lock-deliveries';
 import { wakeJob } from './wake';
 
 const STOPPED_PER_RUN = 20;
@@ -33,13 +35,18 @@ export async function skipStopped() {
 /** Skips an event's pending deliveries, or only the one to `endpointId`. A request under way is not recalled. */
 export async function skipEvent(eventId: string, reason: 'cancelled' | 'expunged', endpointId?: string) {
   const rows = sql`event_id = ${eventId} and endpoint_id = coalesce(${endpointId ?? null}, endpoint_id)`;
-  const count = await endRows(rows, { status: 'skipped', reason });
-  // Nothing can send the event again, so none of its deliveries needs anyone's attention.
-  if (!endpointId) {
-    await query(sql`
+  const count = await transaction(async () => {
+    const keys = sql`select event_id as "eventId", endpoint_id as "endpointId" from hookwell.delivery_log where ${rows}`;
+    await lockDeliveries(await query<DeliveryKey>(keys));
+    const ended = await endRows(rows, { status: 'skipped', reason });
+    // Nothing can send the event again, so none of its deliveries needs anyone's attention.
+    if (!endpointId) {
+      await query(sql`
       update hookwell.delivery set dismissed_at = now(), dismiss_note = ${`The event was ${reason}.`}
       where event_id = ${eventId} and (status in ('failed', 'skipped') and dismissed_at is null) is true`);
-  }
+    }
+    return ended;
+  });
   wakeJob('deliveries');
   return count;
 }

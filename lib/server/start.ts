@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { config } from '@/lib/config';
 import { openDatabase } from '@/lib/db/open';
+import { client } from '@/lib/engine/attempt';
 import { log } from '@/lib/log';
 import { prepareFirstAdmin } from '@/lib/operations/admins/prepare-first-admin';
 import { startWorker } from '@/lib/worker/worker';
@@ -9,6 +11,17 @@ import { listen } from './http';
 /** Beyond the longest request, for recording it. What is cut off then is sent again once its lease lapses. */
 const STOP_MARGIN_MS = 10_000;
 
+/** An endpoint's own timeout may be longer than `REQUEST_TIMEOUT`, so a request that is under way is always waited for. */
+async function giveUpLater() {
+  await sleep(config().REQUEST_TIMEOUT);
+  do {
+    await client().idle();
+    await sleep(STOP_MARGIN_MS);
+  } while (client().underWay() > 0);
+  log().error('Stopped with work unfinished. Another process, or the next start, takes it over');
+  process.exit(1);
+}
+
 function stopOnSignal(stop: () => Promise<void>) {
   let stopping = false;
   for (const signal of ['SIGINT', 'SIGTERM']) {
@@ -17,11 +30,7 @@ function stopOnSignal(stop: () => Promise<void>) {
       if (stopping) return;
       stopping = true;
       log().info({ signal }, 'Stopping once the requests in flight are done');
-      const patienceMs = config().REQUEST_TIMEOUT + STOP_MARGIN_MS;
-      setTimeout(() => {
-        log().error('Stopped with work unfinished. Another process, or the next start, takes it over');
-        process.exit(1);
-      }, patienceMs);
+      void giveUpLater();
       await stop();
       process.exit(0);
     });

@@ -4,12 +4,14 @@ import { isUnavailable } from '@/lib/db/errors';
 import { parseDuration } from '@/lib/duration';
 import { sameToken } from '@/lib/encryption';
 import { counters } from '@/lib/engine/counters';
-import { dispatcher } from '@/lib/engine/dispatcher';
+import { dispatcher, type Shift } from '@/lib/engine/dispatcher';
 import { doWhatIsDue } from './do-what-is-due';
 import { JOBS } from './jobs';
 
 const DEFAULT_BUDGET = '55s';
 const MAX_BUDGET_MS = 3_600_000;
+/** Kept at the end of a budget for recording. A host may freeze the process once the call has been answered. */
+const RECORDING_MS = 1000;
 
 const attempts = () => counters().delivered + counters().failedAttempts;
 
@@ -17,10 +19,13 @@ const attempts = () => counters().delivered + counters().failedAttempts;
 async function runCron(budgetMs: number, stopping?: AbortSignal) {
   const before = { ...counters(), at: Date.now() };
   const end = before.at + budgetMs;
-  const lastClaim = end - Math.min(config().REQUEST_TIMEOUT, budgetMs / 2);
+  const cutAt = end - Math.min(RECORDING_MS, budgetMs / 4);
+  const halfway = end - budgetMs / 2;
+  const lastClaim = Math.max(halfway, cutAt - config().REQUEST_TIMEOUT);
   const inTime = () => Date.now() < lastClaim && !stopping?.aborted;
   await query(sql`update hookwell.install set cron_ran_at = now()`);
-  const leave = dispatcher().open(inTime() ? lastClaim : 0);
+  const shift: Shift = { claimUntil: inTime() ? lastClaim : 0, cutAt, halfway };
+  const leave = dispatcher().open(shift);
   stopping?.addEventListener('abort', leave);
 
   const failedJobs = new Set<string>();
@@ -38,7 +43,7 @@ async function runCron(budgetMs: number, stopping?: AbortSignal) {
     stopping?.removeEventListener('abort', leave);
   }
   await dispatcher().idle(end);
-  const done = inTime();
+  const done = inTime() && !shift.leftWork;
   return {
     delivered: counters().delivered - before.delivered,
     failedAttempts: counters().failedAttempts - before.failedAttempts,

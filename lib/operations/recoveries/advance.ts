@@ -1,9 +1,10 @@
 import { db, query, type Sql, sql, transaction } from '@/lib/db/client';
 import { requeue, unqueue } from '@/lib/engine/requeue';
 import { log } from '@/lib/log';
+import { statusesOf } from '@/lib/operations/deliveries/filter-sql';
 import type { ReachedFilter } from '@/lib/operations/deliveries/reach-filter';
 import { nextPage } from './next-page';
-import type { Selection } from './selection';
+import { deliveriesOf, type Selection } from './selection';
 
 /**
  * One worker at a time moves a recovery. The lock is not on its row, which recording updates all the while:
@@ -26,11 +27,12 @@ const end = (which: Sql) =>
 /** The page and the cursor share a commit, so a crash neither loses a delivery nor queues one twice. */
 async function queuePage(id: string, selection: Selection, after: string | undefined) {
   const { keys, cursor } = await nextPage(selection, after);
+  const evenDelivered = statusesOf(deliveriesOf(selection)).includes('delivered');
   return transaction(async () => {
     if (!(await takeTurn(id))) return false;
     const present = await db().recovery.findUnique({ where: { id }, select: { status: true, cursor: true } });
     if (present?.status !== 'queueing' || (present.cursor ?? undefined) !== after) return false;
-    const queued = keys.length ? await requeue(id, keys) : 0;
+    const queued = keys.length ? await requeue(id, keys, evenDelivered) : 0;
     // A cancel that came meanwhile keeps its status, and takes this page back on its turn.
     await query(sql`
       update hookwell.recovery set queued = queued + ${queued}, cursor = to_jsonb(${cursor ?? null}::text),
