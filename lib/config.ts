@@ -7,6 +7,7 @@ import { parseDuration, parseSchedule, SCHEDULE_RULE, splitList } from '@/lib/du
 import { parse } from '@/lib/errors';
 import { once } from '@/lib/once';
 import { SIGNATURE_SCHEMES } from '@/lib/signing/schemes';
+import { readUtf8 } from '@/lib/utf8';
 
 const word = <const Words extends readonly string[]>(words: Words) => z.string().toLowerCase().pipe(z.enum(words));
 const list = z.string().transform(splitList);
@@ -119,7 +120,8 @@ export function readConfig(env: Record<string, string | undefined>): Config {
   return parse(schema, Object.fromEntries(SETTING_NAMES.map((name) => [name, env[name]?.trim() || undefined])));
 }
 
-const readEnvFile = () => (existsSync('.env') ? parseEnv(new TextDecoder().decode(readFileSync('.env'))) : {});
+const readEnvFile = () =>
+  existsSync('.env') ? parseEnv(readUtf8(readFileSync('.env'), resolve(/* turbopackIgnore: true */ '.env'))) : {};
 
 /** The settings, with durations in milliseconds. The environment wins over `.env`. */
 export const config = once('config', () => readConfig({ ...readEnvFile(), ...process.env }));

@@ -1,14 +1,14 @@
 import { open } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { SingleBar } from 'cli-progress';
+import { readUtf8 } from '@/lib/utf8';
 import { output, warn } from './output';
 
 const MiB = 1024 * 1024;
 
-/** Drops a byte order mark, and throws at anything but UTF-8. */
-export const utf8 = new TextDecoder('utf-8', { fatal: true });
-
 export type JsonLine = { line: number } & ({ text: string; value: Record<string, unknown> } | { problem: string });
+
+export const inputName = (file: string) => (file === '-' ? 'The input' : file);
 
 /** A file, or standard input for `-`. */
 export async function openInput(file: string): Promise<{ stream: Readable; size: number }> {
@@ -37,12 +37,11 @@ async function* splitLines(stream: Readable, maxBytes: number) {
 function readLine(bytes: string) {
   let text, value;
   try {
-    text = utf8.decode(Buffer.from(bytes, 'latin1')).trim();
-  } catch {
-    return { problem: 'This is not UTF-8. Save the file as UTF-8.' };
+    text = readUtf8(Buffer.from(bytes, 'latin1'), 'This').trim();
+  } catch (error) {
+    return { problem: (error as Error).message };
   }
   if (!text) return undefined;
-  if (text.includes('\0')) return { problem: 'This holds a NUL byte, as UTF-16 does. Save the file as UTF-8.' };
   try {
     value = JSON.parse(text);
   } catch (error) {
@@ -66,15 +65,20 @@ export async function* readJsonLines(file: string, maxMiB: number): AsyncGenerat
     for await (const bytes of splitLines(stream, maxMiB * MiB)) {
       line++;
       const read = bytes.length > maxMiB * MiB ? { problem: `This is longer than ${maxMiB} MiB.` } : readLine(bytes);
-      // Every line of it would fail, or worse, some would not.
+      // Every line of these would fail, or worse, some would not.
+      if (line === 1 && /^(\xff\xfe|\xfe\xff|.?\0)/s.test(bytes)) {
+        throw new Error(`${inputName(file)} is UTF-16, not UTF-8. Save it as UTF-8.`);
+      }
       if (line === 1 && /^(\xef\xbb\xbf)?\[\s*$/.test(bytes)) {
-        throw new Error(`${file} is a JSON array. Put each object on a line of its own, with no commas between them.`);
+        throw new Error(
+          `${inputName(file)} is a JSON array. Put each object on a line of its own, with no commas between them.`,
+        );
       }
       if (read) yield { line, ...read };
       empty &&= !read;
       bar?.increment(bytes.length + 1, { line });
     }
-    if (empty) warn(`${file === '-' ? 'The input' : file} is empty.`);
+    if (empty) warn(`${inputName(file)} is empty.`);
   } finally {
     bar?.stop();
   }

@@ -54,10 +54,16 @@ clientCommand('publish')
   .option('--tag <tag>', 'a tag to search by (repeatable)', repeated)
   .option('--deliver-at <time>', 'hold it until then, such as 2030-01-31T09:00:00Z')
   .addOption(
-    new Option('--file <file>', 'an event on each line, or - for standard input; a second run sends none twice') //
+    new Option(
+      '--file <file>',
+      'an event on each line, or - for standard input; a second run of a file sends none twice',
+    ) //
       .conflicts(['eventId', 'channel', 'tag', 'deliverAt']),
   )
-  .option('--name <name>', "what the file's events are remembered under (default: the file's name)")
+  .option(
+    '--name <name>',
+    "what the file's events are remembered under (default: the file's name; a pipe is new each time)",
+  )
   .action(async (subscriber, eventType, payload, options, command: Command) => {
     if (options.file ? subscriber : payload === undefined || options.name) {
       command.error('error: give a subscriber, an event type and a payload, or else --file (and perhaps --name)');

@@ -1,9 +1,10 @@
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { SYSTEM } from '@/lib/access/actor';
 import type { AdminRole } from '@/lib/db/client';
 import { newToken } from '@/lib/encryption';
 import { createAdmin } from '@/lib/operations/admins/create-admin';
 import { resetAdminPassword } from '@/lib/operations/admins/reset-admin-password';
+import { readUtf8 } from '@/lib/utf8';
 import { withDatabase } from '../database';
 import { print } from '../output';
 
@@ -15,7 +16,7 @@ interface Options {
 
 /** Never an argument, which other users of the machine and the shell's history would see. */
 async function choosePassword({ passwordStdin }: Options) {
-  const password = passwordStdin ? await text(process.stdin) : newToken();
+  const password = passwordStdin ? readUtf8(await buffer(process.stdin), 'The password') : newToken();
   return { password, shown: passwordStdin ? undefined : password };
 }
 

@@ -1,4 +1,5 @@
-import { hash } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
+import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { memberSpan } from '@/lib/json-source';
 import { connect, type ServerOptions } from '../client';
@@ -45,9 +46,16 @@ function identifier(name: string) {
   };
 }
 
+/** Standard input, `<(command)` and the like, whose path is the same whatever comes through them. */
+const isPipe = async (file: string) =>
+  file === '-' || /^\/(dev\/stdin$|dev\/fd\/|proc\/self\/fd\/)/.test(file) || (await stat(file)).isFIFO();
+
 export async function publishFile(options: ServerOptions & { file: string; name?: string }) {
   const call = await connect(options);
-  const name = options.name ?? basename(options.file);
+  // A pipe's lines are new events. The name made for this run lets a later one continue it.
+  const madeName = !options.name && (await isPipe(options.file)) ? `pipe-${randomBytes(8).toString('hex')}` : undefined;
+  const name = madeName ?? options.name ?? basename(options.file);
+  const again = madeName ? `again with --name ${madeName}` : 'again';
   const identify = identifier(name);
   const failures = lineFailures();
   const totals = { published: 0, alreadyPublished: 0, unmatched: 0 };
@@ -72,7 +80,7 @@ export async function publishFile(options: ServerOptions & { file: string; name?
 
   function stopped(cause: Error): never {
     const progress = `Stopped at line ${batch[0]!.line}, after publishing ${count(totals.published, 'event')}.`;
-    throw new Error(`${cause.message}\n${progress} Running the file again sends only the rest.`, { cause });
+    throw new Error(`${cause.message}\n${progress} Running the file ${again} sends only the rest.`, { cause });
   }
 
   for await (const read of readJsonLines(options.file, MAX_LINE_MIB)) {
@@ -84,12 +92,13 @@ export async function publishFile(options: ServerOptions & { file: string; name?
 
   const { published, alreadyPublished, unmatched } = totals;
   print(
-    { ...totals, failed: failures.list },
+    { ...totals, failed: failures.list, name: madeName },
     `Published ${count(published, 'event')}.`,
     unmatched && `Of those, ${unmatched} matched no endpoint.`,
     alreadyPublished &&
-      `Skipped ${count(alreadyPublished, 'line')} published before. To publish such lines as new events, pass a new --name.`,
+      `Skipped ${count(alreadyPublished, 'line')} published before.` +
+        (madeName ? '' : ' To publish such lines as new events, pass a new --name.'),
     failures.list.length &&
-      `${count(failures.list.length, 'line')} failed. Fix the file and run it again: no event is sent twice.`,
+      `${count(failures.list.length, 'line')} failed. Fix the file and run it ${again}: no event is sent twice.`,
   );
 }

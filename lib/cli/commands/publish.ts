@@ -1,6 +1,7 @@
 import { MAX_PAYLOAD_BYTES, readPayload } from '@/lib/payload';
+import { readUtf8 } from '@/lib/utf8';
 import { connect, type ServerOptions, subscriberPath } from '../client';
-import { openInput, utf8 } from '../json-lines';
+import { inputName, openInput } from '../json-lines';
 import { count, print } from '../output';
 
 interface Options extends ServerOptions {
@@ -12,17 +13,14 @@ interface Options extends ServerOptions {
 
 async function payloadOf(argument: string) {
   if (argument !== '-' && !argument.startsWith('@')) return argument;
+  const file = argument.replace(/^@/, '');
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of (await openInput(argument.replace(/^@/, ''))).stream) {
+  for await (const chunk of (await openInput(file)).stream) {
     if ((size += chunk.length) > 2 * MAX_PAYLOAD_BYTES) throw new Error('The payload is larger than 1 MiB.');
     chunks.push(chunk);
   }
-  try {
-    return utf8.decode(Buffer.concat(chunks));
-  } catch {
-    throw new Error('The payload is not UTF-8. Save it as UTF-8.');
-  }
+  return readUtf8(Buffer.concat(chunks), inputName(file));
 }
 
 export async function publish(subscriber: string, eventType: string, argument: string, options: Options) {
