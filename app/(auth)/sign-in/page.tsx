@@ -12,7 +12,10 @@ export const metadata = { title: 'Sign in' };
 // Anyone can write a link's query, so it only picks among these.
 const PROBLEMS = new Map([
   ['forbidden', 'Single sign-on is for admins, and that account is not one. Ask an admin to invite you.'],
-  ['unauthorized', 'The identity provider gave no verified email address for that account.'],
+  [
+    'unauthorized',
+    'The identity provider gave no verified email address for that account. With Entra ID, the app needs the optional claims email and xms_edov.',
+  ],
 ]);
 
 export default async function SignInPage(props: AuthPageProps) {

@@ -6,8 +6,15 @@ import { HookwellError } from '@/lib/errors';
 import { email } from '@/lib/operations/fields';
 import { grantInvitation } from '@/lib/operations/members/accept-invitation';
 
-// Some providers let people type any address into their profile, and some write booleans as text.
-const verified = z.object({ email, email_verified: z.literal([true, 'true']) });
+// Some providers write booleans as text.
+const yes = z.literal([true, 'true']);
+
+// Some providers let people type any address into their profile. Entra ID sends no `email_verified`: its optional
+// claim `xms_edov` says that the address's domain belongs to the account's own organisation.
+const verified = z.union([
+  z.object({ email, email_verified: yes }),
+  z.object({ email, email_verified: z.never().optional(), xms_edov: yes.or(z.literal([1, '1'])) }),
+]);
 
 /** Gives a session's token to an admin, or to someone invited to be one, for whom the OIDC provider vouches. */
 export async function signInWithProvider(claims: unknown) {

@@ -1,17 +1,16 @@
 import type { AuthOptions } from 'next-auth';
-import type { Provider } from 'next-auth/providers/index';
 import Credentials from 'next-auth/providers/credentials';
 import { headers } from 'next/headers';
 import { refusalOf } from '@/app/_lib/act';
 import { authSecret, sessionCookie } from '@/app/_lib/cookies';
 import { clientIp } from '@/lib/access/client-ip';
 import { endSession, SESSION_MS } from '@/lib/access/sessions';
-import { config } from '@/lib/config';
 import { isHookwellError } from '@/lib/errors';
 import { log } from '@/lib/log';
 import { signInWithLink } from '@/lib/operations/sign-in/sign-in-with-link';
 import { signInWithPassword } from '@/lib/operations/sign-in/sign-in-with-password';
 import { signInWithProvider } from '@/lib/operations/sign-in/sign-in-with-provider';
+import { oidc } from './oidc';
 
 // next-auth's "user" is here only the token of a stored session, which it keeps in the cookie as `sub`.
 
@@ -29,33 +28,6 @@ function credentials(id: string, signIn: (fields: Record<string, string>) => Pro
       }
     },
   });
-}
-
-function oidc(): Provider[] {
-  const { OIDC_ISSUER, OIDC_CLIENT_ID, OIDC_CLIENT_SECRET } = config();
-  if (!OIDC_ISSUER) return [];
-  return [
-    {
-      id: 'oidc',
-      name: 'SSO',
-      type: 'oauth',
-      wellKnown: `${OIDC_ISSUER.replace(/\/$/, '')}/.well-known/openid-configuration`,
-      clientId: OIDC_CLIENT_ID,
-      clientSecret: OIDC_CLIENT_SECRET,
-      authorization: { params: { scope: 'openid email' } },
-      idToken: true,
-      checks: ['pkce', 'state', 'nonce'],
-      httpOptions: { timeout: 15_000 },
-      userinfo: {
-        // A provider may give the address in the ID token, or only at its userinfo endpoint.
-        async request({ client, tokens }) {
-          const tokenSet = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
-          return 'email_verified' in tokenSet.claims() ? tokenSet.claims() : client.userinfo(tokenSet);
-        },
-      },
-      profile: ({ sub }) => ({ id: sub }),
-    },
-  ];
 }
 
 export const authOptions = (): AuthOptions => ({
