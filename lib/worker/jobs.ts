@@ -6,6 +6,7 @@ import { skipStopped } from '@/lib/engine/skip';
 import { foldDeliveryTallies, foldTallies, mergeFailureCounts } from '@/lib/engine/summaries';
 import { sendDueMail } from '@/lib/mail/send-due-mail';
 import { publishNotices } from '@/lib/operations/alerts/publish-notices';
+import { reportRejections } from '@/lib/operations/alerts/report-rejections';
 import { sendAlerts } from '@/lib/operations/alerts/send-alerts';
 import { sendDigest } from '@/lib/operations/alerts/send-digest';
 import { warnEarly } from '@/lib/operations/alerts/warn-early';
@@ -14,6 +15,7 @@ import { reseal } from '@/lib/operations/keys/reseal';
 import { advanceRecoveries } from '@/lib/operations/recoveries/advance';
 import { deleteOldRows } from '@/lib/operations/retention/delete-old-rows';
 import { eraseSubscribers } from '@/lib/operations/retention/erase-subscribers';
+import { limitBacklogs } from '@/lib/operations/retention/limit-backlogs';
 import { sweepEvents } from '@/lib/operations/retention/sweep-events';
 import type { Job } from './job';
 import { refreshStatistics } from './statistics';
@@ -27,6 +29,7 @@ export const JOBS: Job[] = [
   { name: 'recoveries', everyMs: 1000, run: async () => (await advanceRecoveries()) && !dispatcher().pressed },
   { name: 'catch-up', everyMs: 5000, run: catchUp },
   { name: 'warnings', everyMs: 10_000, run: warnEarly },
+  { name: 'backlogs', everyMs: 60_000, run: limitBacklogs },
   { name: 'operational-webhooks', everyMs: 1000, run: publishNotices },
   { name: 'deliveries', everyMs: 250, run: () => dispatcher().poll() },
   { name: 'stopped', everyMs: 1000, run: skipStopped },
@@ -36,6 +39,7 @@ export const JOBS: Job[] = [
   { name: 'failure-counts', everyMs: 5000, run: mergeFailureCounts },
   { name: 'alerts', everyMs: 2000, run: sendAlerts },
   { name: 'digest', everyMs: 60_000, run: sendDigest },
+  { name: 'rejections', everyMs: 10_000, run: reportRejections },
   { name: 'mail', everyMs: 1000, run: () => sendDueMail() },
   { name: 'retention', everyMs: 5000, run: sweepEvents },
   { name: 'old-rows', everyMs: 30_000, run: deleteOldRows },

@@ -236,7 +236,9 @@ test('an admin takes an empty install to its first webhook, and manages it', asy
   await test.step('an event from SQL that is rejected shows, and can be tried again', async () => {
     await visit(page, '/admin/event-types/edit?name=order.placed');
     await confirm(page, 'Archive', 'Archive event type');
-    await hookwell.sql(`select hookwell.publish('acme', 'order.placed', '{"total": 3}')`);
+    // As if it had been published just before the archiving.
+    await hookwell.sql(`insert into hookwell.inbox (subscriber_id, event_type, payload)
+      select id, 'order.placed', '{"total": 3}' from hookwell.subscriber where uid = 'acme'`);
     await visit(page, '/admin');
     await expect(page.getByText('1 event not sent')).toBeVisible();
     await checkPage(page, 'console-rejections');

@@ -67,12 +67,12 @@ test('from Prisma, two workers publish each event once and in order', async () =
 test('an event that the ordinary publish refuses is kept with the reason, and blocks no other', async () => {
   const { app, settled } = await scene(hookwell);
   const client = await connect();
-  await client.query(PUBLISH, [app, 'not a name', '{}']);
+  await client.query(PUBLISH, [app, 'order.paid', '['.repeat(300) + ']'.repeat(300)]);
   await client.query(PUBLISH, [app, 'order.paid', '{}']);
   await settled('delivered');
   const rows = await until('only the refused one is left', async () => {
     const rows = await hookwell.sql('select rejection from hookwell.inbox');
     return rows.length === 1 && rows;
   });
-  expect(rows[0].rejection).toContain('eventType');
+  expect(rows[0].rejection).toContain('levels deep');
 });

@@ -17,7 +17,7 @@ interface Props {
   editable: boolean;
 }
 
-/** Their publisher's transaction has committed, so this is the only place that can tell of them. */
+/** Their publisher's transaction has committed, so they wait here to be tried again or discarded. */
 export function Rejections({ rejections: { count, data }, editable }: Props) {
   if (count === 0) return null;
   return (

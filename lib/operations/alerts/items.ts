@@ -3,7 +3,7 @@ import type { Cause } from '@/lib/outbound/causes';
 
 const PAGE = 10_000;
 
-/** Like notices of one endpoint. It has only the host of the URL, whose path and query may hold a token. */
+/** Notices of one endpoint, kind and cause. It has only the host of the URL, whose path and query may hold a token. */
 export interface Item {
   id: string;
   kind: NoticeKind;

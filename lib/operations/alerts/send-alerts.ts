@@ -7,6 +7,7 @@ import { queueMail } from '@/lib/mail/queue-mail';
 import { ago, DAY, HOUR } from '../retention/periods';
 import { adminAddresses, mailAdmins, overview } from './admin-mail';
 import { countNotices, groupItems, takeItems } from './items';
+import { RECIPIENTS } from './recipients';
 import { subscriberMail } from './subscriber-mail';
 
 const PAGE = 50;
@@ -28,9 +29,7 @@ const isRepeat = sql`i.kind = 'exhausted' and coalesce((
 
 const dueSubscribers = () =>
   query<Due>(sql`
-    select s.id, s.alert_emails || array(
-      select p.email from hookwell.membership m join hookwell.person p on p.id = m.user_id
-      where m.subscriber_id = s.id and m.role = 'owner' order by 1) as "to"
+    select s.id, ${RECIPIENTS} as "to"
     from hookwell.subscriber s
     where s.deleted_at is null and s.id in (
       select s.id from hookwell.alert_item i join hookwell.subscriber s on s.id = i.subscriber_id

@@ -1,7 +1,7 @@
 import type { Block } from '@/lib/mail/layout';
 import { explain } from '@/lib/outbound/causes';
 import { exhaustedIn, groupItems, type Item } from './items';
-import { counted, deadline, deliveries, headline, listed, recoverPath, whatHappened } from './wording';
+import { counted, deadline, deliveries, endpointLink, headline, listed, recoverPath, whatHappened } from './wording';
 
 type Group = [Item, ...Item[]];
 
@@ -25,7 +25,7 @@ function endpointBox(items: Group): Block {
     ...(cause && endpointState !== 'deleted' ? [explain({ cause }).advice] : []),
     ...STATE_LINES[endpointState],
   ];
-  const link = { label: 'Open the endpoint', url: `/portal/${subscriberId}/endpoints/${endpointId}` };
+  const link = endpointLink(subscriberId, endpointId);
   return { title: host, lines, link: endpointState === 'deleted' ? undefined : link };
 }
 

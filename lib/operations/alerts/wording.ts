@@ -18,6 +18,11 @@ export const utc = (time: Date) =>
 
 export const recoverPath = (subscriberId: string) => `/portal/${subscriberId}/deliveries?unresolved=1&recover=1`;
 
+export const endpointLink = (subscriberId: string, endpointId: string) => ({
+  label: 'Open the endpoint',
+  url: `/portal/${subscriberId}/endpoints/${endpointId}`,
+});
+
 export const whatHappened = (cause: Cause | null) => (cause ? explain({ cause }).what : '');
 
 /** What an item says of its endpoint, without the cause. */
@@ -30,6 +35,8 @@ export function headline({ kind, count, cause }: Item) {
     case 'recovered':
       return 'It was failing, and takes deliveries again.';
     case 'disabled':
+      // Every other disabling follows a failed attempt, which has a cause.
+      if (!cause) return 'It was disabled, because its deliveries waited too long.';
       return `It was disabled, because it ${cause === 'gone' ? 'answered 410 Gone' : 'kept failing'}.`;
   }
 }

@@ -36,4 +36,7 @@ export async function saveSecrets(endpoint: EndpointRow, secrets: Credentials['s
   await db().endpoint.update({ where: { id: endpoint.id }, data: { sealedCredentials, updatedAt: new Date() } });
 }
 
+/** The column that records who paused an endpoint. */
+export const pausedBy = ({ kind }: Actor) => ({ publisherPaused: kind !== 'member' && kind !== 'portal' });
+
 export const subjectOf = ({ id, subscriberId }: EndpointRow) => ({ subscriberId, targetId: id });

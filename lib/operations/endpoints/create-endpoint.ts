@@ -5,7 +5,7 @@ import { config } from '@/lib/config';
 import { db } from '@/lib/db/client';
 import { HookwellError, parse } from '@/lib/errors';
 import { newId } from '@/lib/ids';
-import { changeEndpoints, subjectOf } from './change';
+import { changeEndpoints, pausedBy, subjectOf } from './change';
 import { columnsAfter } from './columns';
 import { endpointFields } from './fields';
 import { presentEndpoint } from './present';
@@ -30,7 +30,8 @@ export function createEndpoint(
     const blank = { id, subscriberId, url: fields.url.url, secrets: [], headers: {}, basicAuth: null, ...signature };
     const { columns } = await columnsAfter(blank, fields);
     const state = fields.disabled ? { disabledReason: 'manual' as const, disabledAt: new Date() } : {};
-    const endpoint = await db().endpoint.create({ data: { id, subscriberId, ...columns, ...state } });
+    const pause = fields.paused ? pausedBy(actor) : {};
+    const endpoint = await db().endpoint.create({ data: { id, subscriberId, ...columns, ...state, ...pause } });
     await audit(actor, 'endpoint.created', {
       ...subjectOf(endpoint),
       detail: { origin: new URL(endpoint.url).origin },

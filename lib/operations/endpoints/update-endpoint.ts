@@ -7,7 +7,7 @@ import { db, defined } from '@/lib/db/client';
 import { openCredentials } from '@/lib/engine/credentials';
 import { disableEndpoint, enableEndpoint } from '@/lib/engine/endpoint-state';
 import { parse } from '@/lib/errors';
-import { changeEndpoint, subjectOf } from './change';
+import { changeEndpoint, pausedBy, subjectOf } from './change';
 import { columnsAfter } from './columns';
 import { endpointFields } from './fields';
 import { presentEndpoint, signatureOf } from './present';
@@ -30,7 +30,9 @@ export function updateEndpoint(actor: Actor, ref: EndpointRef, input: z.input<ty
       await (disabled ? disableEndpoint : enableEndpoint)(before.id);
       await audit(actor, disabled ? 'endpoint.disabled' : 'endpoint.enabled', subject);
     }
-    const after = await db().endpoint.update({ where: { id: before.id }, data: { ...columns, updatedAt: new Date() } });
+    const pause = paused && !before.paused ? pausedBy(actor) : {};
+    const data = { ...columns, ...pause, updatedAt: new Date() };
+    const after = await db().endpoint.update({ where: { id: before.id }, data });
 
     if (paused !== before.paused) await audit(actor, paused ? 'endpoint.paused' : 'endpoint.resumed', subject);
     if (secretChanged) await audit(actor, 'secret.rotated', subject);

@@ -8,12 +8,17 @@ import { notFound, parse } from '@/lib/errors';
 
 const rejected = { rejection: { not: null } };
 
+export async function countRejections(actor: Actor) {
+  authorize(actor, 'readAll');
+  return db().inbox.count({ where: rejected });
+}
+
 /** The newest events from `hookwell.publish()` that the ordinary publish refused, and how many there are in all. */
 export async function listRejections(actor: Actor) {
   authorize(actor, 'readAll');
   const [rows, count] = await Promise.all([
     db().inbox.findMany({ where: rejected, omit: { payload: true }, orderBy: { id: 'desc' }, take: 50 }),
-    db().inbox.count({ where: rejected }),
+    countRejections(actor),
   ]);
   return { count, data: rows.map((row) => ({ ...row, id: String(row.id), rejection: row.rejection! })) };
 }
@@ -27,7 +32,7 @@ export async function dismissRejection(actor: Actor, id: string) {
   });
 }
 
-/** Publishes all of them again, for when the cause, such as an archived type, has been put right. */
+/** Publishes all of them again, for when the cause, such as a wrong schema, has been put right. */
 export async function retryRejections(actor: Actor) {
   authorize(actor, 'manageEvents');
   return transaction(async () => {

@@ -1,5 +1,6 @@
 import { config } from '@/lib/config';
 import { sql } from '@/lib/db/client';
+import { scheduleSpan } from '@/lib/engine/retry';
 import { timeOfId } from '@/lib/ids';
 
 export const MINUTE = 60_000;
@@ -18,3 +19,14 @@ export const failureGrace = () => Math.min(config().RETENTION, 3 * DAY);
 /** Retention leaves a failed delivery alone at least until then. */
 export const recoverableUntil = (eventId: string, failedAt: Date) =>
   new Date(Math.max(timeOfId(eventId).getTime() + config().RETENTION, failedAt.getTime() + failureGrace()));
+
+/**
+ * How long a subscriber may keep a delivery waiting: until the warning, and from then until its endpoint is disabled.
+ * A short RETENTION does not cut into the time that the publisher gives a failing endpoint.
+ */
+export function backlogPeriods() {
+  const { DISABLE_AFTER, RETRY_SCHEDULE } = config();
+  const limitMs = retentionOfAtLeast(Math.max(DISABLE_AFTER, 2 * scheduleSpan(RETRY_SCHEDULE)));
+  const noticeMs = Math.min(7 * DAY, limitMs / 4);
+  return { warnAfterMs: limitMs - noticeMs, noticeMs };
+}

@@ -34,12 +34,12 @@ const WHY_DISABLED = { manual: '', gone: ', because it answered 410 Gone', faili
 
 function Disabled(props: Props) {
   const { scope, endpoint, path } = props;
-  const { disabledReason, disabledAt } = endpoint;
+  const { disabledReason, disabledAt, backlogDeadline } = endpoint;
   if (!disabledReason || !disabledAt) return null;
   const title = (
     <>
       Disabled <Time value={disabledAt} />
-      {WHY_DISABLED[disabledReason]}
+      {backlogDeadline ? ', because its deliveries waited too long' : WHY_DISABLED[disabledReason]}
     </>
   );
   const action = scope.can('manageEndpoints') && (
@@ -49,6 +49,23 @@ function Disabled(props: Props) {
     <Notice tone={disabledReason === 'manual' ? 'warn' : 'danger'} title={title} action={action}>
       <p>Its events are skipped. Once it is enabled, you can recover them.</p>
       <LastFailure {...props} />
+    </Notice>
+  );
+}
+
+function Behind({ endpoint: { backlogDeadline, disabled, paused } }: Props) {
+  if (!backlogDeadline || disabled) return null;
+  const title = (
+    <>
+      Will be disabled on <Time value={backlogDeadline} format="datetime" />, unless it catches up
+    </>
+  );
+  return (
+    <Notice tone="danger" title={title}>
+      Its oldest deliveries have waited for most of the time that events are kept.{' '}
+      {paused
+        ? 'Resume it to send them.'
+        : 'Check that it answers, and that its throttle, order and retry schedule let them through.'}
     </Notice>
   );
 }
@@ -80,7 +97,9 @@ function Paused({ scope, endpoint }: Props) {
       title={byPublisher ? 'The sender has paused deliveries' : 'Deliveries are paused'}
       action={action}
     >
-      They wait without spending attempts, and go out on resuming.
+      {endpoint.disabled
+        ? 'Once it is enabled, deliveries wait until it is also resumed.'
+        : 'They wait without spending attempts, and go out on resuming.'}
     </Notice>
   );
 }
@@ -122,6 +141,7 @@ export function Notices(props: Props) {
   return (
     <>
       <Disabled {...props} />
+      <Behind {...props} />
       <Failing {...props} />
       <Paused {...props} />
       <HeldLine {...props} />
