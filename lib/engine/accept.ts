@@ -5,8 +5,9 @@ import { conflict, HookwellError, notFound } from '@/lib/errors';
 import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import { cachedRules, type EventTypeRules, loadRules, refusalByRules } from './event-types';
 import { KEY_LIFETIME, keyReused } from './idempotency';
-import { matches, valueOf } from './matches';
+import { matchEach } from './matches';
 import { cachedSettings, loadSettings, type SubscriberSettings } from './settings';
+import { inSlices, type Work } from './slices';
 import { type NewEvent, type Plan, store } from './store';
 
 export interface Draft {
@@ -27,50 +28,68 @@ export type Verdict = Accepted | HookwellError;
 const MAX_ROUNDS = 20;
 
 /** Operational webhooks' types are Hookwell's own, and no part of the publisher's catalog. */
-const NO_RULES = { installVersion: 0, archived: false };
+const NO_RULES: EventTypeRules = { archived: false };
 
 function rulesFor({ event }: Draft, { id, installVersion }: SubscriberSettings) {
   return id === SYSTEM_SUBSCRIBER_ID ? NO_RULES : cachedRules(event.eventType, installVersion);
-}
-
-function plan({ event, idempotency }: Draft, subscriber: SubscriberSettings, rules: EventTypeRules) {
-  const refusal = refusalByRules(rules, () => valueOf(event));
-  if (refusal) return { refusal, subscriber };
-  const endpoints = [];
-  for (const endpoint of subscriber.endpoints.values()) if (matches(endpoint, event) === true) endpoints.push(endpoint);
-  // Only the bytes are held from here on.
-  event.value = undefined;
-  return { event, subscriber, endpoints, idempotency };
 }
 
 type Planned = Plan | { refusal: HookwellError; subscriber?: SubscriberSettings };
 
 const isReady = (planned: Planned): planned is Plan => !('refusal' in planned);
 
+/** What an event is judged by. There is none for an unknown subscriber. */
+type Terms = { subscriber: SubscriberSettings; rules: EventTypeRules } | undefined;
+
+function cachedTerms(draft: Draft): Terms {
+  const subscriber = cachedSettings(draft.subscriber);
+  const rules = subscriber && rulesFor(draft, subscriber);
+  return rules && { subscriber, rules };
+}
+
+async function loadTerms(draft: Draft): Promise<Terms> {
+  const subscriber = await loadSettings(draft.subscriber);
+  if (!subscriber) return undefined;
+  const rules = rulesFor(draft, subscriber) ?? (await loadRules(draft.event.eventType, subscriber.installVersion));
+  return { subscriber, rules };
+}
+
+function* plan({ event, idempotency }: Draft, terms: Terms): Work<Planned> {
+  if (!terms) return { refusal: notFound('Subscriber') };
+  const { subscriber, rules } = terms;
+  const refusal = (rules.archived || rules.check) && (yield* refusalByRules(rules, event));
+  if (refusal) return { refusal, subscriber };
+  const all = [...subscriber.endpoints.values()];
+  const matches = yield* matchEach(all, event);
+  // Only the bytes are held from here on.
+  event.value = undefined;
+  return { event, subscriber, endpoints: all.filter((_, index) => matches[index] === true), idempotency };
+}
+
 /** Gives nothing if anything is not cached, or is refused: a refusal may rest on stale settings. */
-function planFromCache(drafts: Draft[]) {
-  const plans: Planned[] = [];
-  for (const draft of drafts) {
-    const subscriber = cachedSettings(draft.subscriber);
-    const rules = subscriber && rulesFor(draft, subscriber);
-    const planned = rules && plan(draft, subscriber, rules);
-    if (!planned || !isReady(planned)) return undefined;
+function* planFromCache(drafts: Draft[]): Work<Planned[] | undefined> {
+  const terms = drafts.map(cachedTerms);
+  if (terms.includes(undefined)) return undefined;
+  const plans = [];
+  for (const [index, draft] of drafts.entries()) {
+    const planned = yield* plan(draft, terms[index]);
+    if (!isReady(planned)) return undefined;
     plans.push(planned);
   }
   return plans;
 }
 
-async function planAfresh(drafts: Draft[]) {
-  const settings = await Promise.all(drafts.map(({ subscriber }) => loadSettings(subscriber)));
-  const plans: Planned[] = [];
-  for (const [index, draft] of drafts.entries()) {
-    const subscriber = settings[index];
-    const rules =
-      subscriber &&
-      (rulesFor(draft, subscriber) ?? (await loadRules(draft.event.eventType, subscriber.installVersion)));
-    plans.push(rules ? plan(draft, subscriber, rules) : { refusal: notFound('Subscriber') });
-  }
+function* planEach(drafts: Draft[], terms: Terms[]): Work<Planned[]> {
+  const plans = [];
+  for (const [index, draft] of drafts.entries()) plans.push(yield* plan(draft, terms[index]));
   return plans;
+}
+
+async function planAll(drafts: Draft[], trustCache: boolean) {
+  // A batch that spans subscribers must not hold up the other publishes of any one of them.
+  const owner = [...new Set(drafts.map(({ subscriber }) => subscriber))].join();
+  const cached = trustCache && (await inSlices(owner, planFromCache(drafts)));
+  return cached || inSlices(owner, planEach(drafts, await Promise.all(drafts.map(loadTerms))));
 }
 
 interface Earlier {
@@ -108,7 +127,7 @@ export async function accept(drafts: Draft[], round = 0): Promise<Verdict[]> {
   if (round === MAX_ROUNDS) {
     throw new HookwellError('unavailable', 'The settings keep changing. Try again.', { retryAfterSeconds: 1 });
   }
-  const plans = (round === 0 && planFromCache(drafts)) || (await planAfresh(drafts));
+  const plans = await planAll(drafts, round === 0);
   const ready = plans.filter(isReady);
   let stored: Set<string> | undefined;
   try {

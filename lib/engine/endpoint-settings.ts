@@ -1,10 +1,13 @@
 import { config } from '@/lib/config';
 import type { Endpoint } from '@/lib/db/client';
 import { parseSchedule } from '@/lib/duration';
+import { invalid } from '@/lib/errors';
+import { log } from '@/lib/log';
 import type { CustomSignature, SignatureScheme } from '@/lib/signing/schemes';
 import { createSigner, type Signer } from '@/lib/signing/sign';
 import { openCredentials } from './credentials';
-import { compileFilter } from './payload-filter';
+import type { Field } from './payload-field';
+import { compileFilter, type Filter } from './payload-filter';
 
 export type EndpointRow = Pick<
   Endpoint,
@@ -53,7 +56,9 @@ export interface EndpointSettings extends Pick<EndpointRow, 'id' | 'url' | 'even
   form: boolean;
   schedule: number[];
   timeoutMs: number;
-  filter?: (payload: unknown) => boolean;
+  filter?: Filter;
+  /** Its share of the cache, where an ordinary endpoint counts as one. */
+  weight: number;
   /** Opened at first use: most loads send nothing, and a fault here must fail only this endpoint's attempts. */
   secrets(): Secrets;
 }
@@ -76,8 +81,40 @@ function openSecrets(row: EndpointRow): Secrets {
   };
 }
 
+/**
+ * Compiled at first use. One that no longer compiles cannot say which events are wanted, so each is queued and its
+ * attempts fail with the reason: nothing is lost or sent unasked, and the endpoint's owners hear of it.
+ */
+function storedFilter(endpointId: string, text: string) {
+  let compiled: Filter | Error | undefined;
+  function compile() {
+    try {
+      return compileFilter(text);
+    } catch (error) {
+      log().error({ err: error, endpointId }, "An endpoint's payload filter is not valid");
+      return invalid(
+        'payloadFilter',
+        `The stored filter is not valid. Correct or remove it. ${(error as Error).message}`,
+      );
+    }
+  }
+  return {
+    *test(payload: Field) {
+      if (!compiled) {
+        compiled = compile();
+        yield;
+      }
+      return compiled instanceof Error || (yield* compiled(payload));
+    },
+    assertValid() {
+      if ((compiled ??= compile()) instanceof Error) throw compiled;
+    },
+  };
+}
+
 export function endpointSettings(row: EndpointRow, subscriber: Owner): EndpointSettings {
   let secrets: Secrets | undefined;
+  const filter = row.payloadFilter ? storedFilter(row.id, row.payloadFilter) : undefined;
   return {
     id: row.id,
     url: row.url,
@@ -92,7 +129,11 @@ export function endpointSettings(row: EndpointRow, subscriber: Owner): EndpointS
     form: row.contentType === 'form',
     schedule: (row.retrySchedule && parseSchedule(row.retrySchedule)) || config().RETRY_SCHEDULE,
     timeoutMs: row.timeoutSeconds ? row.timeoutSeconds * 1000 : config().REQUEST_TIMEOUT,
-    filter: row.payloadFilter ? compileFilter(row.payloadFilter) : undefined,
-    secrets: () => (secrets ??= openSecrets(row)),
+    filter: filter?.test,
+    weight: 1 + ((row.payloadFilter?.length ?? 0) >> 6) + (row.eventTypes.length >> 5),
+    secrets() {
+      filter?.assertValid();
+      return (secrets ??= openSecrets(row));
+    },
   };
 }

@@ -1,11 +1,13 @@
 import { payloadText } from '@/lib/payload';
 import type { EndpointSettings } from './endpoint-settings';
+import { Field } from './payload-field';
+import { atOnce, spend, type Work } from './slices';
 
 export interface Matchable {
   eventType: string;
   channels: string[] | null;
   payload: Uint8Array | null;
-  /** The parsed payload, kept here so that several filters parse it once. */
+  /** The parsed payload, kept here so that the schema and the filters parse it once. */
   value?: unknown;
 }
 
@@ -34,14 +36,23 @@ export function valueOf(event: Matchable) {
   }
 }
 
-/** Whether the endpoint wants the event, or else the setting that excludes it. */
-export function matches(
-  endpoint: Pick<EndpointSettings, 'eventTypes' | 'channels' | 'filter'>,
-  event: Matchable,
-): true | Mismatch {
-  const { eventTypes, channels, filter } = endpoint;
-  if (eventTypes.length && !eventTypes.some((pattern) => fitsPattern(pattern, event.eventType))) return 'eventType';
-  if (channels.length && !channels.some((channel) => event.channels?.includes(channel))) return 'channels';
-  if (filter && !filter(valueOf(event))) return 'payloadFilter';
-  return true;
+type Choosing = Pick<EndpointSettings, 'eventTypes' | 'channels' | 'filter'>;
+
+/** For each endpoint, whether it wants the event, or else the setting that excludes it. */
+export function* matchEach(endpoints: Iterable<Choosing>, event: Matchable): Work<(true | Mismatch)[]> {
+  const answers: (true | Mismatch)[] = [];
+  let payload: Field | undefined;
+  for (const { eventTypes, channels, filter } of endpoints) {
+    if (eventTypes.length && !eventTypes.some((pattern) => fitsPattern(pattern, event.eventType))) {
+      answers.push('eventType');
+    } else if (channels.length && !channels.some((channel) => event.channels?.includes(channel))) {
+      answers.push('channels');
+    } else {
+      answers.push(!filter || (yield* filter((payload ??= new Field(valueOf(event))))) || 'payloadFilter');
+    }
+    if (spend(1 + 4 * eventTypes.length + channels.length)) yield;
+  }
+  return answers;
 }
+
+export const matches = (endpoint: Choosing, event: Matchable) => atOnce(matchEach([endpoint], event))[0]!;

@@ -1,28 +1,43 @@
-import { Ajv } from 'ajv';
-import { Ajv2019 } from 'ajv/dist/2019.js';
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import addFormats from 'ajv-formats';
 import type { FieldError } from '@/lib/errors';
+import type { JsonObject } from './json-values';
+import { compile } from './schema/compile';
+import { type Draft, draftOf, META_SCHEMAS } from './schema/documents';
+import { type Misfit, type Schema, verdictOf } from './schema/judge';
+import { TooCostly } from './schema/pattern';
+import type { Work } from './slices';
 
-export type PayloadCheck = (payload: unknown) => FieldError | undefined;
+export type PayloadCheck = (payload: unknown, bytes: number) => Work<FieldError | undefined>;
+
+/** Far above what an ordinary schema takes. It holds any other to time that is linear in the payload. */
+const maxSteps = (bytes: number) => 5_000_000 + 500 * bytes;
+
+const metaSchemas: Partial<Record<Draft, Schema>> = {};
+
+function locate(misfit: Misfit): FieldError {
+  const path = [];
+  for (; typeof misfit !== 'string'; misfit = misfit.misfit) path.push(misfit.at);
+  return { path, message: misfit };
+}
 
 /** Compiles a JSON Schema (draft 7 unless its `$schema` says 2019-09 or 2020-12), or throws what is wrong with it. */
-export function compileSchema(schema: unknown): PayloadCheck {
-  const { $schema, $async: _async, ...rules } = schema as Record<string, unknown>;
-  const Dialect = /2020-12/.test(String($schema)) ? Ajv2020 : /2019-09/.test(String($schema)) ? Ajv2019 : Ajv;
-  const validate = addFormats(new Dialect({ strict: false, logger: false })).compile(rules);
-  return (payload) => {
-    if (validate(payload)) return undefined;
-    const { instancePath, params, message = 'does not fit' } = validate.errors!.at(-1)!;
-    const steps = instancePath.split('/').slice(1);
-    const path = steps.map((step) =>
-      /^\d+$/.test(step) ? Number(step) : step.replace(/~1/g, '/').replace(/~0/g, '~'),
-    );
-    const named: string | undefined = params.missingProperty ?? params.additionalProperty;
-    return {
-      path: ['payload', ...path, ...(named ? [named] : [])],
-      message: `By the event type's schema, it ${message}.`,
-    };
+export function* compileSchema(source: object): Work<PayloadCheck> {
+  const draft = draftOf(source as JsonObject);
+  const flaw = yield* verdictOf((metaSchemas[draft] ??= yield* compile({ $ref: META_SCHEMAS[draft] })), source);
+  if (flaw) {
+    const { path, message } = locate(flaw);
+    throw new Error(`The schema is invalid: #/${path.join('/')} ${message}.`);
+  }
+  const schema = yield* compile(source as JsonObject);
+  return function* (payload, bytes) {
+    try {
+      const misfit = yield* verdictOf(schema, payload, maxSteps(bytes));
+      if (!misfit) return undefined;
+      const { path, message } = locate(misfit);
+      return { path: ['payload', ...path], message: `By the event type's schema, it ${message}.` };
+    } catch (error) {
+      if (error instanceof TooCostly) return { path: ['payload'], message: error.message };
+      throw error;
+    }
   };
 }
 

@@ -46,13 +46,13 @@ export async function currentSettings(reference: string) {
   return settings;
 }
 
-// Sized in endpoints. An entry may be stale: the statements that accept and claim check its version.
+// Sized in ordinary endpoints. An entry may be stale: the statements that accept and claim check its version.
 const cache = once(
   'settings',
   () =>
     new LRUCache<string, SubscriberSettings>({
       maxSize: 60_000,
-      sizeCalculation: ({ endpoints }) => endpoints.size + 1,
+      sizeCalculation: ({ endpoints }) => [...endpoints.values()].reduce((sum, { weight }) => sum + weight, 1),
     }),
 );
 

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { reachSubscriber } from '@/lib/access/reach';
+import { Field } from '@/lib/engine/payload-field';
 import { compileFilter } from '@/lib/engine/payload-filter';
+import { inSlices } from '@/lib/engine/slices';
 import { parse } from '@/lib/errors';
 import { readPayload } from '@/lib/payload';
 import { payloadFilter } from './fields';
@@ -16,5 +18,5 @@ export async function tryPayloadFilter(actor: Actor, subscriber: string, input: 
   await reachSubscriber(actor, 'manageEndpoints', subscriber);
   const { payloadFilter, payload } = parse(tryPayloadFilterInput, input);
   const { value } = readPayload(payload);
-  return { matches: !payloadFilter || compileFilter(payloadFilter)(value) };
+  return { matches: !payloadFilter || (await inSlices(subscriber, compileFilter(payloadFilter)(new Field(value)))) };
 }

@@ -3,9 +3,9 @@ import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { audit } from '@/lib/audit/audit';
 import { db, type EventType, transaction } from '@/lib/db/client';
-import { installSettingsChanged } from '@/lib/engine/settings';
+import { eventTypeChanged, lockEventTypes } from '@/lib/engine/event-types';
 import { conflict, parse } from '@/lib/errors';
-import { assertCheckable, columnsOf, eventTypeInput } from './fields';
+import { assertCheckable, assertCompilable, columnsOf, eventTypeInput } from './fields';
 
 export { eventTypeInput };
 
@@ -20,9 +20,9 @@ const BLANK = { description: '', groupName: null, schemas: null, deprecated: fal
 async function save(actor: Actor, input: Input, check: (existing: EventType) => void) {
   authorize(actor, 'manageEventTypes');
   const { name, ...fields } = parse(eventTypeInput, input);
+  await assertCompilable(fields);
   return transaction(async () => {
-    // This locks the install's row, so changes to event types take turns.
-    await installSettingsChanged();
+    await lockEventTypes();
     const existing = await db().eventType.findUnique({ where: { name } });
     if (existing) check(existing);
     const created = !existing || existing.archived || onlySeen(existing);
@@ -30,6 +30,7 @@ async function save(actor: Actor, input: Input, check: (existing: EventType) => 
     const data = { ...columnsOf(BLANK), ...(created && { listed: true }), ...columnsOf(fields), updatedAt: new Date() };
     const eventType = await db().eventType.upsert({ where: { name }, create: { name, ...data }, update: data });
     assertCheckable(eventType);
+    await eventTypeChanged(existing, eventType);
     await audit(actor, created ? 'eventType.created' : 'eventType.updated', { targetId: name });
     return { eventType, created };
   });

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { defined, type EventType, Prisma } from '@/lib/db/client';
 import { compileSchema } from '@/lib/engine/payload-schema';
-import { invalid, isHookwellError } from '@/lib/errors';
+import { inSlices } from '@/lib/engine/slices';
+import { invalid, invalidFields, isHookwellError } from '@/lib/errors';
 import { readPayload } from '@/lib/payload';
 import { eventTypeName, storable, text } from '../fields';
 
@@ -16,19 +17,18 @@ const passing =
     }
   };
 
-function checkSchema(schema: Record<string, unknown>) {
+function checkStorable(schema: Record<string, unknown>) {
   const source = JSON.stringify(schema, (key, value) => {
     if (storable(key) && (typeof value !== 'string' || storable(value))) return value;
     throw new Error('Remove the NUL or broken Unicode character.');
   });
   if (source.length > 256 * 1024) throw new Error('A schema may be at most 256 KiB.');
-  compileSchema(schema);
 }
 
 const schemas = z
   .record(
     z.string().regex(/^[\w.-]{1,32}$/),
-    z.record(z.string(), z.unknown(), 'Expected a JSON Schema object.').superRefine(passing(checkSchema)),
+    z.record(z.string(), z.unknown(), 'Expected a JSON Schema object.').superRefine(passing(checkStorable)),
     'Expected JSON Schemas by version, such as {"1": {"type": "object"}}.',
   )
   .refine((versions) => Object.keys(versions).length <= 50, 'Use at most 50 versions.');
@@ -63,4 +63,13 @@ export function columnsOf({ schemas, groupName, example, ...rest }: EventTypeFie
 
 export function assertCheckable({ validatePayloads, schemas }: EventType) {
   if (validatePayloads && !schemas) throw invalid('validatePayloads', 'Checking payloads needs a schema.');
+}
+
+/** Apart from the other checks of the input, because a large schema is compiled in slices. */
+export async function assertCompilable({ schemas }: EventTypeFields) {
+  for (const [version, schema] of Object.entries(schemas ?? {})) {
+    await inSlices('saved schemas', compileSchema(schema)).catch(({ message }: Error) => {
+      throw invalidFields([{ path: ['schemas', version], message }]);
+    });
+  }
 }

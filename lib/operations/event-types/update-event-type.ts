@@ -3,9 +3,9 @@ import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { audit } from '@/lib/audit/audit';
 import { db, transaction } from '@/lib/db/client';
-import { installSettingsChanged } from '@/lib/engine/settings';
+import { eventTypeChanged, lockEventTypes } from '@/lib/engine/event-types';
 import { parse } from '@/lib/errors';
-import { assertCheckable, columnsOf, eventTypeFields } from './fields';
+import { assertCheckable, assertCompilable, columnsOf, eventTypeFields } from './fields';
 import { getEventType } from './get-event-type';
 
 export const updateEventTypeInput = eventTypeFields;
@@ -13,12 +13,16 @@ export const updateEventTypeInput = eventTypeFields;
 /** Changes the fields that are given. */
 export async function updateEventType(actor: Actor, reference: string, input: z.input<typeof updateEventTypeInput>) {
   authorize(actor, 'manageEventTypes');
-  const changes = columnsOf(parse(updateEventTypeInput, input));
+  const fields = parse(updateEventTypeInput, input);
+  await assertCompilable(fields);
+  const changes = columnsOf(fields);
   return transaction(async () => {
-    await installSettingsChanged();
-    const { name } = await getEventType(actor, reference);
+    await lockEventTypes();
+    const before = await getEventType(actor, reference);
+    const { name } = before;
     const eventType = await db().eventType.update({ where: { name }, data: { ...changes, updatedAt: new Date() } });
     assertCheckable(eventType);
+    await eventTypeChanged(before, eventType);
     await audit(actor, 'eventType.updated', { targetId: name, detail: { fields: Object.keys(changes) } });
     return eventType;
   });
