@@ -40,12 +40,16 @@ function lineOf(name: string) {
   return line;
 }
 
+const openOf = (line: Line, caller: string) => line.openOf.get(caller) ?? 0;
+
+/** A caller that asks for more than a browser would leaves one turn free. */
+const mayStart = (line: Line, caller: string) => line.free > (openOf(line, caller) > ORDINARY ? 1 : 0);
+
 /** The caller with the fewest open requests goes first, so that a script does not hold up its owner's colleagues. */
 function passTurn(line: Line) {
   line.free++;
-  const openOf = ({ caller }: { caller: string }) => line.openOf.get(caller) ?? 0;
-  const [next] = [...line.waiting].sort((a, b) => openOf(a) - openOf(b));
-  if (next && line.free > 0) next.start();
+  const [next] = [...line.waiting].sort((a, b) => openOf(line, a.caller) - openOf(line, b.caller));
+  if (next && mayStart(line, next.caller)) next.start();
 }
 
 const tooMany = () =>
@@ -71,7 +75,7 @@ function waitForTurn(line: Line, caller: string, gone: AbortSignal) {
     const deadline = setTimeout(() => stopWaiting(tooMany()), LONGEST_WAIT_MS);
     gone.addEventListener('abort', abandon);
     line.waiting.add(waiter);
-    if (line.free > 0) waiter.start();
+    if (mayStart(line, caller)) waiter.start();
   });
 }
 
@@ -102,7 +106,7 @@ export interface Caller {
  */
 export async function joinLine({ id: caller, subscriberId }: Caller, gone: AbortSignal, download = false) {
   const line = lineOf(download ? `${subscriberId} downloads` : subscriberId);
-  const own = () => line.openOf.get(caller) ?? 0;
+  const own = () => openOf(line, caller);
   if (line.open >= MAX_OPEN || (line.open >= CROWDED && own() >= ORDINARY)) {
     await sleep(REFUSAL_DELAY_MS);
     throw tooMany();
