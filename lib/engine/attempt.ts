@@ -1,4 +1,5 @@
 import { config } from '@/lib/config';
+import { isHookwellError } from '@/lib/errors';
 import { newId } from '@/lib/ids';
 import { log } from '@/lib/log';
 import { once } from '@/lib/once';
@@ -56,8 +57,9 @@ export async function attempt(job: Job): Promise<Attempt> {
   try {
     request = prepare(job);
   } catch (err) {
-    log().error({ err, endpointId: job.endpoint.id }, 'A request could not be signed');
-    request = { url: job.endpoint.url, requestHeaders: '', hidden: [], outcome: noResponse('internal', 'SIGNING') };
+    log().error({ err, endpointId: job.endpoint.id }, 'A request could not be prepared');
+    const detail = isHookwellError(err) ? err.message : 'SIGNING';
+    request = { url: job.endpoint.url, requestHeaders: '', hidden: [], outcome: noResponse('internal', detail) };
   }
   const { url, requestHeaders, hidden } = request;
   const { statusCode, body, durationMs, cause, detail, retryAfterMs } = await request.outcome;

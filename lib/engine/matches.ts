@@ -1,7 +1,7 @@
 import { payloadText } from '@/lib/payload';
 import type { EndpointSettings } from './endpoint-settings';
 import { Field } from './payload-field';
-import { atOnce, spend, type Work } from './slices';
+import { spend, type Work } from './slices';
 
 export interface Matchable {
   eventType: string;
@@ -54,5 +54,3 @@ export function* matchEach(endpoints: Iterable<Choosing>, event: Matchable): Wor
   }
   return answers;
 }
-
-export const matches = (endpoint: Choosing, event: Matchable) => atOnce(matchEach([endpoint], event))[0]!;

@@ -119,6 +119,8 @@ test('a stored filter that does not compile fails only its own deliveries, which
   await sibling.settled('delivered');
   await broken.settled('failed');
   expect(broken.arrived()).toEqual([]);
+  const [{ detail }] = await hookwell.sql('select detail from hookwell.attempt where endpoint_id = $1', [broken.id]);
+  expect(detail).toMatch(/stored filter is not valid.*\$regex is not supported/);
   await until('the log line', () => new RegExp(`${broken.id}.*payload filter is not valid`).test(hookwell.output()));
   await broken.patch({ payloadFilter: null });
   await broken.resend(id);

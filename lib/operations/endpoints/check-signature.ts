@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
-import { type EndpointRef, reachEndpoint } from '@/lib/access/reach';
-import { db, type Endpoint as EndpointRow } from '@/lib/db/client';
+import { type EndpointRef, findEvent, reachEndpoint } from '@/lib/access/reach';
+import type { Endpoint as EndpointRow } from '@/lib/db/client';
 import { openCredentials } from '@/lib/engine/credentials';
 import { parse } from '@/lib/errors';
 import { reference } from '@/lib/operations/fields';
@@ -21,10 +21,10 @@ export const checkSignatureInput = z.strictObject({
   computedSignature: z.string().max(2048).optional(),
 });
 
-async function sentBody({ subscriberId, contentType }: EndpointRow, headers: string) {
+async function sentBody(actor: Actor, { subscriberId, contentType }: EndpointRow, headers: string) {
   const id = reference.safeParse(parsePastedHeaders(headers).get('webhook-id')).data;
   if (!id || contentType === 'form') return undefined;
-  const event = await db().event.findFirst({ where: { id, subscriberId } });
+  const event = await findEvent(actor, subscriberId, id);
   return event?.payload ? payloadText(event.payload) : undefined;
 }
 
@@ -40,7 +40,7 @@ export async function checkSignature(actor: Actor, ref: EndpointRef, input: z.in
     endpointId: endpoint.id,
     url: endpoint.url,
     secrets: openCredentials(endpoint).secrets,
-    sentBody: await sentBody(endpoint, pasted.headers),
+    sentBody: await sentBody(actor, endpoint, pasted.headers),
     now: Date.now(),
   });
 }

@@ -1,7 +1,8 @@
 import type { Actor } from '@/lib/access/actor';
 import { type EventRef, reachEvent } from '@/lib/access/reach';
-import { matches } from '@/lib/engine/matches';
+import { matchEach } from '@/lib/engine/matches';
 import { currentSettings } from '@/lib/engine/settings';
+import { inSlices } from '@/lib/engine/slices';
 import { listDeliveries } from '@/lib/operations/deliveries/list-deliveries';
 import { listEndpointSummaries } from '@/lib/operations/endpoints/list-endpoints';
 import { presentEvent } from './rows';
@@ -22,10 +23,11 @@ export async function explainEvent(actor: Actor, ref: EventRef) {
   const endpoints = await listEndpointSummaries(actor, subscriberId);
   const others = endpoints.filter(({ id }) => !deliveries.some((row) => row.endpointId === id));
   const settings = await currentSettings(subscriberId);
-  const unsent = others.flatMap((endpoint) => {
-    const present = settings.endpoints.get(endpoint.id);
-    if (!present) return [];
-    const match = matches(present, stored);
+  const present = others.filter(({ id }) => settings.endpoints.has(id));
+  const choosing = present.map(({ id }) => settings.endpoints.get(id)!);
+  const matches = await inSlices(settings.id, matchEach(choosing, stored));
+  const unsent = present.map((endpoint, index) => {
+    const match = matches[index]!;
     const whyNot = (): WhyNot => {
       if (event.test) return 'test';
       if (match === 'payloadFilter' && event.expunged) return 'expunged';

@@ -1,6 +1,7 @@
 import { db, query, sql } from '@/lib/db/client';
-import { matches } from '@/lib/engine/matches';
+import { type Matchable, matchEach } from '@/lib/engine/matches';
 import { currentSettings } from '@/lib/engine/settings';
+import { inSlices, type Work } from '@/lib/engine/slices';
 import type { DeliveryKey } from '@/lib/engine/job';
 import { allOf, madeBetween, whereEvent } from '@/lib/operations/deliveries/conditions';
 import type { ReachedFilter } from '@/lib/operations/deliveries/reach-filter';
@@ -45,6 +46,18 @@ async function withPayloads(candidates: Candidate[]) {
   return events.map((event) => ({ ...event, payload: payloads.get(event.id) ?? null }));
 }
 
+function* findMissing(events: (Candidate & Matchable)[], targets: Targets): Work<DeliveryKey[]> {
+  const keys = [];
+  for (const event of events) {
+    const unsent = targets.filter(({ id }) => !event.sentTo.includes(id)).map(({ settings }) => settings);
+    const matches = yield* matchEach(unsent, event);
+    for (const [index, { id }] of unsent.entries()) {
+      if (matches[index] === true) keys.push({ eventId: event.id, endpointId: id });
+    }
+  }
+  return keys;
+}
+
 /** Looks at one page of events for those never sent to a target that matches now. `last` is absent on the last page. */
 export async function readMissing(filter: ReachedFilter, targets: Targets, after: string | undefined) {
   const readsPayload = targets.some((target) => target.readsPayload);
@@ -57,11 +70,7 @@ export async function readMissing(filter: ReachedFilter, targets: Targets, after
   const events = readsPayload
     ? await withPayloads(candidates)
     : candidates.map((event) => ({ ...event, payload: null }));
-  const keys: DeliveryKey[] = events.flatMap((event) =>
-    targets
-      .filter(({ id, settings }) => !event.sentTo.includes(id) && matches(settings, event) === true)
-      .map(({ id }) => ({ eventId: event.id, endpointId: id })),
-  );
+  const keys = await inSlices(`recovery of ${filter.subscriber}`, findMissing(events, targets));
   return { keys, last: events.length === take || events.length < candidates.length ? events.at(-1)!.id : undefined };
 }
 

@@ -18,6 +18,7 @@ export interface Watched {
 /** 0 for an endpoint that needs nobody. One that was switched off on purpose matters only for what it has missed. */
 export function urgencyOf({ endpoint, health }: Watched) {
   if (endpoint.disabled ? endpoint.disabledReason !== 'manual' : endpoint.failingSince) return 3;
+  if (endpoint.backlogDeadline) return 3;
   if (health.failed + health.skipped > 0) return 2;
   return endpoint.paused && health.waiting > 0 ? 1 : 0;
 }
@@ -25,7 +26,7 @@ export function urgencyOf({ endpoint, health }: Watched) {
 const WHY_DISABLED = { manual: 'by hand', gone: 'because it answered 410 Gone', failing: 'because it kept failing' };
 
 function Story({ endpoint, sample }: Watched) {
-  const { disabledReason, disabledAt, failingSince, paused } = endpoint;
+  const { disabledReason, disabledAt, failingSince, paused, backlogDeadline } = endpoint;
   const cause = failingSince && (endpoint.lastCause as Cause | null);
   const failure = cause && explain(sample?.cause === cause ? sample : { cause });
   return (
@@ -33,7 +34,14 @@ function Story({ endpoint, sample }: Watched) {
       <p className="font-medium">
         {disabledReason && disabledAt ? (
           <>
-            Disabled <Time value={disabledAt} />, {WHY_DISABLED[disabledReason]}. Enable it to catch up.
+            Disabled <Time value={disabledAt} />,{' '}
+            {backlogDeadline ? 'because its deliveries waited too long' : WHY_DISABLED[disabledReason]}. Enable it to
+            catch up.
+          </>
+        ) : backlogDeadline ? (
+          <>
+            Its deliveries have waited too long. It will be disabled on{' '}
+            <Time value={backlogDeadline} format="datetime" />, unless it catches up.
           </>
         ) : failingSince ? (
           <>
