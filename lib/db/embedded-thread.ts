@@ -26,11 +26,19 @@ class SyncedFS extends NodeFS {
 const MEMORY = ['shared_buffers=32MB'];
 // A checkpoint keeps this much of the log for reuse, and deletes the rest.
 const LOG = ['fsync=on', 'wal_sync_method=fsync', 'min_wal_size=32MB', 'max_wal_size=64MB'];
-const SETTINGS = ['timezone=UTC', ...MEMORY, ...LOG];
+const SETTINGS = ['timezone=UTC', 'log_line_prefix=', ...MEMORY, ...LOG];
+
+/** After an error that ends a server, as a full disk can, PGlite would spin for ever. A new thread recovers instead. */
+function endIfFatal(line: string) {
+  if (!/^(PANIC|FATAL):/.test(line)) return false;
+  parentPort!.postMessage({ fatal: line });
+  process.exit(1);
+}
 
 const open = (folder: string) =>
   PGlite.create({
     fs: new SyncedFS(folder),
+    onStderr: endIfFatal,
     startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), ...SETTINGS.flatMap((s) => ['-c', s])],
   });
 
@@ -43,13 +51,15 @@ async function create(folder: string) {
 
 async function serve(folder: string, socket: string) {
   const db = await open(folder);
+  // A thread that was ended has left its socket behind.
+  rmSync(socket, { force: true });
   // The pool uses one connection; the spare ones let it reconnect before the old one is seen to be gone.
   const server = new PGLiteSocketServer({ db, path: socket, maxConnections: 10 });
   await server.start();
   parentPort!.once('message', async () => {
     await server.stop();
     await db.close();
-    parentPort!.postMessage('stopped');
+    process.exit();
   });
 }
 

@@ -22,6 +22,7 @@ export const isLockTimeout = (error: unknown) => codeOf(error) === '55P03';
 export const isRace = (error: unknown) => isUniqueViolation(error) || isDeadlock(error);
 
 export const DISK_FULL = 'The database’s disk is full.';
+export const NOT_ANSWERING = 'The database is not answering.';
 
 /** The first that fits is the cause. pg gives some errors no code, and those are known by their message. */
 const OUTAGES: { cause: string; code?: RegExp; message?: RegExp }[] = [
@@ -34,24 +35,33 @@ const OUTAGES: { cause: string; code?: RegExp; message?: RegExp }[] = [
   { cause: 'The database refuses Hookwell’s user or password.', code: /^(28|P1000)/ },
   { cause: 'The database is starting or shutting down.', code: /^57P03/ },
   {
-    cause: 'The database is not answering.',
+    cause: NOT_ANSWERING,
     // Connection faults, shutdowns and failed reads or writes; socket errors; Prisma's names for them.
     code: /^(08|57P|58|25P03|E[A-Z_]{3,}$|P10(01|02|08|17)|P2028)/,
     message: /Connection terminated|timeout expired|not queryable|not currently accepting|Query read timeout/i,
   },
 ];
 
-/** In a sentence, why the database cannot work just now. Nothing if it only refused this one statement. */
-export function whyUnavailable(error: unknown) {
-  if (!(error instanceof Error)) return undefined;
-  return OUTAGES.find(({ code, message }) => code?.test(codeOf(error)) || message?.test(error.message))?.cause;
-}
+const outageOf = (error: unknown) =>
+  error instanceof Error
+    ? OUTAGES.find(({ code, message }) => code?.test(codeOf(error)) || message?.test(error.message))?.cause
+    : undefined;
 
-export const isUnavailable = (error: unknown) => whyUnavailable(error) !== undefined;
+/** Whether the database cannot work just now, as opposed to refusing this one statement. */
+export const isUnavailable = (error: unknown) => outageOf(error) !== undefined;
 
-/** When a statement last found the disk full. A small write, such as a health check's, may still fit then. */
+/** When the disk was last found full. */
 export const disk = once('disk', () => ({ fullAt: 0 }));
 
+/** It is remembered for a while: a small write may still fit, and a server that it brought down gives no reason. */
+export const diskIsFull = () => Date.now() - disk().fullAt < 10_000;
+
 export function noteFailure(error: unknown) {
-  if (whyUnavailable(error) === DISK_FULL) disk().fullAt = Date.now();
+  if (outageOf(error) === DISK_FULL) disk().fullAt = Date.now();
+}
+
+/** The cause in a sentence, if the database is unavailable. */
+export function whyUnavailable(error: unknown) {
+  const cause = outageOf(error);
+  return cause && diskIsFull() ? DISK_FULL : cause;
 }

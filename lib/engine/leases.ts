@@ -5,6 +5,7 @@ import type { DeliveryKey } from './job';
 
 export const LEASE_END = sql`clock_timestamp() + interval '20 seconds'`;
 const RENEW_EVERY_MS = 5000;
+const RETRY_AFTER_MS = 500;
 
 /** One per statement, so that a row leased again, even by the same process, is told apart. */
 export const newLeaseToken = () => randomInt(2 ** 31 - 1);
@@ -24,6 +25,7 @@ export class Leases {
   }
 
   private async renew() {
+    let nextInMs = RENEW_EVERY_MS;
     try {
       // A locked row is being recorded; waiting for it could deadlock.
       if (this.held.size > 0) {
@@ -38,8 +40,9 @@ export class Leases {
       }
     } catch (err) {
       log().warn({ err }, 'Leases could not be renewed');
+      nextInMs = RETRY_AFTER_MS;
     }
-    this.timer = this.held.size > 0 ? this.timer?.refresh() : undefined;
+    this.timer = this.held.size > 0 ? setTimeout(() => this.renew(), nextInMs).unref() : undefined;
   }
 }
 

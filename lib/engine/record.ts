@@ -8,6 +8,7 @@ import type { Attempt } from './attempt';
 import { counters } from './counters';
 import { disableAutomatically } from './endpoint-state';
 import type { Job } from './job';
+import { watched } from './progress';
 import { retryWait } from './retry';
 import { type HealthRow, loggedAmong, type Outcome, recordResults, type ResultRow } from './sql/record-results';
 import { wakeJob } from './wake';
@@ -104,7 +105,7 @@ async function recordOnce(groups: Result[][]) {
 }
 
 const options = {
-  run: recordOnce,
+  run: (groups: Result[][]) => watched('recording', () => recordOnce(groups)),
   weigh: (group: Result[]) => group.reduce((sum, { row }) => sum + (1000 + row.response.length) / 3e6, 0),
   splitOn: (error: unknown) => !isUnavailable(error),
 };

@@ -1,6 +1,6 @@
 import { config } from '@/lib/config';
 import { query, sql } from '@/lib/db/client';
-import { isUnavailable } from '@/lib/db/errors';
+import { whyUnavailable } from '@/lib/db/errors';
 import { parseDuration } from '@/lib/duration';
 import { sameToken } from '@/lib/encryption';
 import { counters } from '@/lib/engine/counters';
@@ -72,7 +72,8 @@ export async function answerCron(request: Request, stopping?: AbortSignal) {
     const counts = await runCron(budgetMs, stopping);
     return Response.json(counts, { status: counts.failedJobs.length ? 500 : 200 });
   } catch (error) {
-    if (!isUnavailable(error)) throw error;
-    return refuse(503, 'unavailable', 'The database is not answering. Try again shortly.', { 'retry-after': '1' });
+    const outage = whyUnavailable(error);
+    if (!outage) throw error;
+    return refuse(503, 'unavailable', `${outage} Try again shortly.`, { 'retry-after': '1' });
   }
 }

@@ -1,4 +1,5 @@
 import { pruneAccess } from '@/lib/access/prune';
+import { endAbandonedSessions } from '@/lib/db/abandoned';
 import { catchUp } from '@/lib/engine/catch-up';
 import { dispatcher } from '@/lib/engine/dispatcher';
 import { releaseLapsedLeases } from '@/lib/engine/leases';
@@ -24,6 +25,7 @@ import { vacuum } from './vacuum';
 /** In the order in which one job's results feed the next. */
 export const JOBS: Job[] = [
   { name: 'statistics', everyMs: 1000, run: refreshStatistics },
+  { name: 'abandoned-sessions', everyMs: 2000, run: endAbandonedSessions },
   { name: 'leases', everyMs: 1000, run: releaseLapsedLeases },
   { name: 'inbox', everyMs: 250, run: publishInbox },
   { name: 'recoveries', everyMs: 1000, run: async () => (await advanceRecoveries()) && !dispatcher().pressed },

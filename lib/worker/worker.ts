@@ -1,14 +1,18 @@
 import { query, sql } from '@/lib/db/client';
 import { dispatcher } from '@/lib/engine/dispatcher';
+import { whyStuck } from '@/lib/engine/progress';
 import { wakers } from '@/lib/engine/wake';
 import { doWhatIsDue } from './do-what-is-due';
 import type { Job } from './job';
 import { JOBS } from './jobs';
 
+/** It stops while sending is stuck, which is how the console, `doctor` and the metrics come to show that. */
 const HEARTBEAT: Job = {
   name: 'heartbeat',
   everyMs: 5000,
-  run: () => query(sql`update hookwell.install set worker_ran_at = now()`),
+  async run() {
+    if (!whyStuck()) await query(sql`update hookwell.install set worker_ran_at = now()`);
+  },
 };
 
 /** Each job has a loop of its own, so that a slow mail server cannot delay a delivery. */

@@ -9,7 +9,7 @@ const hookwell = useHookwell({ env: { RETRY_SCHEDULE: '1h' } });
 
 // From the router itself, so that a new route is walked without anyone remembering to list it.
 const ROUTES = [...new Set(api.routes.map(({ method, path }) => `${method} ${path.replace('/api/v1', '')}`))];
-const OPEN = ['GET /health', 'GET /openapi.json'];
+const OPEN = ['GET /health', 'GET /health/worker', 'GET /openapi.json'];
 const PUBLISH = ['POST /app/:app/msg', 'POST /batch/msg'];
 const LOG_OUT = 'POST /auth/logout';
 const GUARDED = ROUTES.filter((route) => !OPEN.includes(route));

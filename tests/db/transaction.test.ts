@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { afterCommit, db, query, sql, transaction } from '@/lib/db/client';
-import { isUnavailable } from '@/lib/db/errors';
+import { afterCommit, db, query, queryAlone, sql, transaction, transactionAlone } from '@/lib/db/client';
+import { isUnavailable, whyUnavailable } from '@/lib/db/errors';
 import { pool } from '@/lib/db/pool';
 import { openInProcess } from '../support/in-process';
-import { query as queryApart } from '../support/postgres';
+import { holdOpen, query as queryApart } from '../support/postgres';
 
 await openInProcess({ DATABASE_POOL_SIZE: '2' });
 
@@ -37,4 +37,23 @@ test('a transaction that waits for minutes, as on a lock, is still all or nothin
   });
   await expect(slow).rejects.toThrow();
   expect(await db().rateLimit.count()).toBe(0);
+});
+
+test('the server itself limits every statement, whichever way it is made', async () => {
+  const limits = sql`select current_setting('statement_timeout') as statement, current_setting('lock_timeout') as lock`;
+  const [shared, engine] = ['5s', '3s'].map((lock) => [{ statement: '20s', lock }]);
+  expect(await query(limits)).toEqual(shared);
+  expect(await db().$queryRaw(limits)).toEqual(shared);
+  expect(await transaction(() => query(limits))).toEqual(shared);
+  expect(await db().$transaction([db().$queryRaw(limits)])).toEqual([shared]);
+  expect(await queryAlone(limits)).toEqual(engine);
+  expect(await transactionAlone((run) => run(limits))).toEqual(engine);
+});
+
+test.each([
+  ['a Prisma call', () => db().rateLimit.count()],
+  ['a transaction', () => transaction(() => db().rateLimit.count())],
+])('%s that cannot get its lock fails with that cause', async (_name, work) => {
+  onTestFinished(await holdOpen(process.env.DATABASE_URL, 'lock table hookwell.rate_limit'));
+  expect(whyUnavailable(await work().catch((error) => error))).toBe('Another session holds a lock in the database.');
 });

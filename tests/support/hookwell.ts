@@ -11,15 +11,16 @@ import { startProgram } from './program';
 /** A setting given as `undefined` is left unset. */
 type Env = Record<string, string | undefined>;
 
-type Options = { env?: Env; embedded?: boolean; databaseUrl?: string };
+/** `program` is another build's `hookwell` command. */
+type Options = { env?: Env; embedded?: boolean; databaseUrl?: string; program?: string };
 
 export type Hookwell = Awaited<ReturnType<typeof launch>>;
 
 const secret = () => randomBytes(32).toString('hex');
 
 /** The built server, in a process of its own, on a fresh database. It inherits none of this shell's settings. */
-export async function startHookwell({ env, embedded, databaseUrl }: Options = {}) {
-  return launch({
+export async function startHookwell({ env, embedded, databaseUrl, program }: Options = {}) {
+  return launch(program, {
     PATH: process.env.PATH,
     TZ: 'America/Denver',
     NEXT_TELEMETRY_DISABLED: '1',
@@ -34,13 +35,13 @@ export async function startHookwell({ env, embedded, databaseUrl }: Options = {}
   });
 }
 
-async function launch(settings: Env) {
+async function launch(program = inRoot('dist/hookwell.js'), settings: Env) {
   // A working folder of its own keeps a developer's .env out.
   const cwd = await mkdtemp(path.join(tmpdir(), 'hookwell-'));
   const removeFolder = () => rm(cwd, { recursive: true, force: true });
   const env: Env = { DATA_DIR: path.join(cwd, 'data'), ...settings, PORT: settings.PORT ?? String(await freePort()) };
   const url = `http://127.0.0.1:${env.PORT}`;
-  const args = [inRoot('dist/hookwell.js'), 'start'];
+  const args = [program, 'start'];
   const start = () => startProgram(process.execPath, args, /Hookwell is running at/, { cwd, env });
   const runs = [
     await start().catch(async (error) => {
@@ -89,7 +90,7 @@ async function launch(settings: Env) {
     },
     /** A second process on the same database. It stops when this one does. */
     async another(changes: Env = {}) {
-      const other = await launch({ ...env, PORT: undefined, ...changes });
+      const other = await launch(program, { ...env, PORT: undefined, ...changes });
       others.push(other);
       return other;
     },

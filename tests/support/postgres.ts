@@ -32,11 +32,19 @@ export async function query(url: string, text: string, values?: unknown[]) {
   }
 }
 
+/** Runs `statement` in a transaction that stays open, as another program's might. Returns how to end it. */
+export async function holdOpen(url: string, statement: string) {
+  const client = new pg.Client(url).on('error', () => {});
+  await client.connect();
+  await client.query(`begin; ${statement}`);
+  return () => client.end();
+}
+
 /** An empty database, by default on the server that the whole test run shares. */
-export async function createDatabase(serverUrl = process.env.TEST_POSTGRES_URL) {
+export async function createDatabase(serverUrl = process.env.TEST_POSTGRES_URL, options = '') {
   if (!serverUrl) throw new Error('No shared PostgreSQL is running. See the projects in vitest.config.js.');
   const name = `test_${randomUUID().replaceAll('-', '')}`;
-  await query(serverUrl, `create database ${name}`);
+  await query(serverUrl, `create database ${name} ${options}`);
   return new URL(name, serverUrl).href;
 }
 
@@ -52,12 +60,14 @@ export async function startPostgres(settings: string[] = []) {
   const port = await freePort();
   const url = `postgresql://postgres@127.0.0.1:${port}/postgres`;
   const args = ['-D', folder, ...[`port=${port}`, ...SETTINGS, ...settings].flatMap((setting) => ['-c', setting])];
-  const launch = () => startProgram(path.join(initdb, '../postgres'), args, /ready to accept connections/, options);
+  const launch = () =>
+    startProgram(path.join(initdb, '../postgres'), args, /ready to accept (read-only )?connections/, options);
   let server = await launch();
 
   return {
     url,
     port,
+    folder,
     createDatabase: () => createDatabase(url),
     /** Ends every backend at once, with no checkpoint. The next start goes through crash recovery. */
     crash: () => server.kill('SIGQUIT'),

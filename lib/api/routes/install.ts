@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parse } from '@/lib/errors';
-import { checkHealth } from '@/lib/operations/health';
+import { checkHealth, checkWorkerHealth } from '@/lib/operations/health';
 import { getSending, pauseInput, setSendingPaused } from '@/lib/operations/install/sending';
 import { answerMetrics } from '../metrics';
 import { route } from '../route';
@@ -9,16 +9,28 @@ const sending = z
   .object({ paused: z.boolean(), sendingAddresses: z.array(z.string()).describe('As listed in the console.') })
   .meta({ title: 'Sending' });
 
+const healthy = z.object({ status: z.literal('ok') });
+
 export const installRoutes = [
   route({
     method: 'GET',
     path: '/health',
     name: 'health.get',
     summary: 'Check health',
-    description: 'Answers 503 when the database does not.',
+    description: 'Answers 503, with the cause, when an event could not be accepted now.',
     open: true,
-    answer: z.object({ status: z.literal('ok') }),
-    run: () => checkHealth().then(() => ({ status: 'ok' as const })),
+    answer: healthy.extend({ warning: z.string().optional().describe('Why events are accepted but not sent.') }),
+    run: () => checkHealth(),
+  }),
+  route({
+    method: 'GET',
+    path: '/health/worker',
+    name: 'health.getWorker',
+    summary: 'Check that events are sent',
+    description: 'Answers 503, with the cause, also when this process’s sending is stuck, or no worker runs anywhere.',
+    open: true,
+    answer: healthy,
+    run: () => checkWorkerHealth(),
   }),
   route({
     method: 'GET',

@@ -1,6 +1,7 @@
 import { type Query, queryAlone, sql, type Sql } from '@/lib/db/client';
 import type { Job } from '../job';
 import { LEASE_END, newLeaseToken } from '../leases';
+import { watched } from '../progress';
 import { LIMITS } from '../room';
 import { type EndpointSettings, versionOf } from '../settings';
 
@@ -61,7 +62,7 @@ export async function claimRows(
     requests,
     bytes,
   }));
-  const rows = await run<Row>(sql`
+  const statement = sql`
     with picked as (
       select p.ctid, p.bytes, ask.bytes as room,
         sum(p.bytes) over (partition by ask.endpoint rows unbounded preceding) as endpoint_bytes
@@ -82,7 +83,8 @@ export async function claimRows(
       e.content_type as "contentType", e.cancelled_at is not null as cancelled, l.step,
       l.resume_at is not null as "catchingUp", l.recovery_id as "recoveryId"
     from leased l left join lateral (select * from hookwell.event where id = l.event_id limit 1) e on true
-    order by l.event_id`);
+    order by l.event_id`;
+  const rows = await watched('claiming', () => run<Row>(statement));
 
   const endpoints = new Map(asks.map(({ endpoint }) => [endpoint.id, endpoint]));
   const jobs: Job[] = [];

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { audit } from '@/lib/audit/audit';
-import { db } from '@/lib/db/client';
+import { batcher } from '@/lib/batcher';
+import { queryAlone, sql } from '@/lib/db/client';
 import { accept, type Accepted, type Draft } from '@/lib/engine/accept';
 import type { NewEvent } from '@/lib/engine/store';
 import { type HookwellError, invalid, isHookwellError, notFound, parse } from '@/lib/errors';
@@ -45,11 +46,19 @@ export interface Publish {
 /** For a repeat, `id` is the first event's, and `event` is as this request gave it. */
 export type Published = Accepted & { event: Omit<NewEvent, 'id'> };
 
+/** Some backends send `application` with every event, so this is shared, and runs on the engine's connections. */
+const uidExists = batcher<string, boolean>({
+  async run(uids) {
+    const rows = await queryAlone<{ uid: string }>(sql`select uid from hookwell.subscriber where uid = any(${uids})`);
+    const found = new Set(rows.map((row) => row.uid));
+    return uids.map((each) => found.has(each));
+  },
+});
+
 /** `application` is ignored unless the reference is a uid that no subscriber has. */
 async function ensureApplication(actor: Actor, reference: string, application: z.output<typeof subscriberInput>) {
-  if (isId('app', reference)) return;
+  if (isId('app', reference) || (await uidExists(reference))) return;
   if (application.uid && application.uid !== reference) {
-    if (await db().subscriber.count({ where: { uid: reference } })) return;
     throw invalid('application.uid', 'It must be the uid of the subscriber that the event is published to.');
   }
   await getOrCreateSubscriber(actor, { ...application, uid: reference });

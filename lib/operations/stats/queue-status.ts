@@ -9,6 +9,9 @@ export const MAX_COUNTED = 100_000;
 /** A worker reports far more often than this, and the cron route is meant to be called every minute. */
 const SILENCE = '3 minutes';
 
+/** A condition on the install's row. */
+export const NO_WORKER_RUNS = sql`coalesce(greatest(worker_ran_at, cron_ran_at) < now() - ${SILENCE}::interval, true)`;
+
 export interface QueueStatus {
   /** Pending deliveries, up to MAX_COUNTED. */
   waiting: number;
@@ -25,7 +28,7 @@ export async function getQueueStatus(actor: Actor): Promise<QueueStatus> {
   authorize(actor, 'readAll');
   const [status] = await query<QueueStatus>(sql`
     select worker_ran_at as "workerRanAt", cron_ran_at as "cronRanAt", paused,
-      coalesce(greatest(worker_ran_at, cron_ran_at) < now() - ${SILENCE}::interval, true) as stalled,
+      ${NO_WORKER_RUNS} as stalled,
       (select count(*) from (select from hookwell.queue limit ${MAX_COUNTED}) counted)::int as waiting,
       (select date_part('epoch', now() - min(due_at)) * 1000 from ${DUE_HEADS} heads
         where due_at <= now() and lane <> 'line') as "oldestDueMs"
