@@ -4,6 +4,10 @@ import { root } from './scripts/run.js';
 // These need neither a database nor a build.
 const standalone = ['tests/{signing,outbound,scripts}/**/*.test.ts'];
 
+// These wait out real deadlines, or build an earlier release. `npm run test:all` runs them.
+const slow = ['tests/{faults,upgrade}/**/*.test.ts'];
+const globalSetup = 'tests/support/setup-vitest.ts';
+
 export default defineConfig({
   resolve: { alias: { '@/': root } },
   test: {
@@ -18,10 +22,11 @@ export default defineConfig({
         test: {
           name: 'server',
           include: ['tests/**/*.test.ts'],
-          exclude: [...standalone, 'tests/bench/**'],
-          globalSetup: 'tests/support/setup-vitest.ts',
+          exclude: [...standalone, ...slow, 'tests/bench/**'],
+          globalSetup,
         },
       },
+      { extends: true, test: { name: 'slow', include: slow, globalSetup } },
     ],
   },
 });

@@ -15,8 +15,10 @@ instance.exports.__wbindgen_start();
 const TEXT_TYPES = { 18: 25, 1003: 1009 };
 
 class CatalogPool extends pg.Pool {
-  async query(...args) {
-    const result = await super.query(...args);
+  async query(statement) {
+    // From PostgreSQL 18 on, NOT NULL is listed among the constraints, where the engine cannot read it.
+    const text = statement.text.replace(`contype NOT IN ('p',`, `contype NOT IN ('n', 'p',`);
+    const result = await super.query({ ...statement, text });
     for (const field of result.fields ?? []) field.dataTypeID = TEXT_TYPES[field.dataTypeID] ?? field.dataTypeID;
     return result;
   }
@@ -26,7 +28,7 @@ class CatalogPool extends pg.Pool {
 export async function diffSchema(url) {
   const content = readFileSync(new URL('prisma/schema.prisma', root), 'utf8');
   const files = [{ path: 'schema.prisma', content }];
-  const pool = new CatalogPool({ connectionString: url });
+  const pool = new CatalogPool({ connectionString: url, max: 1 });
   try {
     const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPg(pool));
     const engine = await bindings.SchemaEngine.new({ datamodels: [['schema.prisma', content]] }, () => {}, adapter);

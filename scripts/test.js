@@ -1,11 +1,16 @@
+// Usage: node scripts/test.js [--slow]
 import { build, generateClient } from './build.js';
 import { installPackages } from './install.js';
 import { installPrograms } from './programs.js';
 import { main, run } from './run.js';
 
-await main(import.meta.url, async () => {
+await main(import.meta.url, async (args) => {
   installPackages();
   installPrograms();
+  if (args.includes('--slow')) {
+    await build();
+    return run('vitest', ['run', '--project=slow']);
+  }
   await generateClient();
   run('prettier', ['--check', '.']);
   run('eslint', ['--max-warnings=0', '.']);
@@ -13,6 +18,6 @@ await main(import.meta.url, async () => {
   run('next', ['typegen'], { NEXT_TELEMETRY_DISABLED: '1' });
   run('tsc', []);
   await build();
-  run('vitest', ['run']);
+  run('vitest', ['run', '--project=!slow']);
   run('playwright', ['test']);
 });
