@@ -1,9 +1,21 @@
 import { cpus } from 'node:os';
+import { costlyRules } from './costly-rules';
+import { failingDatabase } from './failing-database';
+import { greedyTenant } from './greedy-tenant';
 import { largeLog } from './large-log';
 import { outage } from './outage';
+import { stumbling } from './stumbling';
 import { WORKLOADS } from './workloads';
 
-const all = { ...WORKLOADS, outage, 'large-log': largeLog };
+const all = {
+  ...WORKLOADS,
+  outage,
+  'large-log': largeLog,
+  stumbling,
+  'greedy-tenant': greedyTenant,
+  'costly-rules': costlyRules,
+  'failing-database': failingDatabase,
+};
 const asked = process.argv.slice(2);
 const names =
   asked[0] === 'all' ? Object.keys(all) : asked.length ? asked : ['single', 'fanout', 'batch', 'latency', 'noisy'];
