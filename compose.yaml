@@ -19,8 +19,8 @@ services:
         - node
         - --eval
         - "fetch('http://127.0.0.1:3000/api/v1/health').then((response) => process.exit(Number(!response.ok)))"
-    # A stop waits for the requests in flight, for up to REQUEST_TIMEOUT and ten seconds.
-    stop_grace_period: 30s
+    # A stop waits for the requests in flight, each for up to two minutes.
+    stop_grace_period: 135s
     restart: unless-stopped
 
   postgres:
