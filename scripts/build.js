@@ -55,7 +55,7 @@ export const bundleServer = step({
       chunkNames: 'part-[name]-[hash]',
       bundle: true,
       platform: 'node',
-      target: 'node20',
+      target: 'node26',
       format: 'esm',
       packages: 'external',
       sourcemap: true,

@@ -9,7 +9,7 @@ export * from './generated/client';
 const prisma = once('prisma', () => new PrismaClient({ adapter: new PrismaPg(pool(), { schema: 'hookwell' }) }));
 
 function current() {
-  const transaction = ambient().storage.getStore();
+  const transaction = ambient().getStore();
   return transaction?.prisma ? transaction : undefined;
 }
 
@@ -58,7 +58,6 @@ export async function maintain({ text }: Sql) {
 /** Runs `work` in one transaction, which every `db()`, `query()` and nested `transaction()` below it joins. */
 export async function transaction<T>(work: () => Promise<T>): Promise<T> {
   if (current()) return work();
-  const state = ambient();
   const inside: Ambient = { afterCommit: [] };
   const begin = async () =>
     await prisma().$transaction(
@@ -70,13 +69,10 @@ export async function transaction<T>(work: () => Promise<T>): Promise<T> {
       { maxWait: 60_000, timeout: 2 ** 31 - 1 },
     );
   let result: T;
-  state.open++;
   try {
-    result = await state.storage.run(inside, begin);
+    result = await ambient().run(inside, begin);
   } finally {
     inside.prisma = inside.connection = undefined;
-    // While the storage is on, every promise in the process is slower.
-    if (--state.open === 0) state.storage.disable();
   }
   for (const step of inside.afterCommit) await step();
   return result;

@@ -35,7 +35,7 @@ async function startThread(folder: string, socket?: string) {
     reason = cause;
     if (/No space left|ENOSPC/.test(cause)) disk().fullAt = Date.now();
   }
-  thread.on('error', (error) => fail(error.message));
+  thread.on('error', (error: Error) => fail(error.message));
   const ready = new Promise<void>((resolve) =>
     thread.on('message', (message) => (message === 'ready' ? resolve() : fail(message.fatal))),
   );

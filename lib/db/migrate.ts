@@ -116,7 +116,9 @@ async function apply(connection: pg.ClientBase, migration: Migration) {
         throw new Error(`${failure} failed: ${(cause as Error).message}`, { cause });
       }
       if (Date.now() - began > GIVE_UP_AFTER_MS) {
-        throw new Error(`${failure} got no lock in ten minutes. End the long transaction or backup, and start again.`);
+        throw new Error(`${failure} got no lock in ten minutes. End the long transaction or backup, and start again.`, {
+          cause,
+        });
       }
       log().warn({ migration: migration.name }, 'A migration waits for a lock that another session holds');
     }

@@ -15,7 +15,7 @@ export interface Ambient {
 }
 
 /** The transaction that the running code is inside, if any. */
-export const ambient = once('ambient', () => ({ storage: new AsyncLocalStorage<Ambient>(), open: 0 }));
+export const ambient = once('ambient', () => new AsyncLocalStorage<Ambient>());
 
 class Pool extends pg.Pool {
   constructor(options: pg.PoolConfig & ConnectionOptions) {
@@ -45,7 +45,7 @@ class Pool extends pg.Pool {
 
   /** Notes the connection that Prisma takes for a transaction, so that plain SQL can join it. */
   override async connect() {
-    const starting = ambient().storage.getStore();
+    const starting = ambient().getStore();
     const connection = await super.connect();
     if (starting && !starting.prisma) starting.connection = connection;
     return connection;

@@ -4,7 +4,6 @@ import proxyAddress from 'proxy-addr';
 import { CLIENT_IP_HEADER, trustClientIpHeader } from '@/lib/access/client-ip';
 import { config } from '@/lib/config';
 import { packagePath } from '@/lib/package-root';
-import { restContextsBetweenPages } from './async-context';
 
 async function loadNext(httpServer: Server, dev: boolean) {
   Object.assign(process.env, { NODE_ENV: dev ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
@@ -13,12 +12,8 @@ async function loadNext(httpServer: Server, dev: boolean) {
   await app.prepare();
   const handle = app.getRequestHandler();
   const { serveInTurn } = await import('./page-turns');
-  // In development Next also works between requests.
-  const whileServing = dev ? (serve: () => Promise<unknown>) => serve() : restContextsBetweenPages();
   return (request: IncomingMessage, response: ServerResponse) =>
-    serveInTurn(request, response, () =>
-      whileServing(() => Promise.all([handle(request, response), finished(response).catch(() => {})])),
-    );
+    serveInTurn(request, response, () => Promise.all([handle(request, response), finished(response).catch(() => {})]));
 }
 
 /** Next is loaded by the first request for a page, so a process that serves only the API never pays for it. */

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compileSchema } from '@/lib/engine/payload-schema';
 import { buildAutomaton, occursIn } from '@/lib/engine/schema/automaton';

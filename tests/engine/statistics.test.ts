@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { query, sql } from '@/lib/db/client';
+import { maintain, query, queryAlone, sql } from '@/lib/db/client';
 import { recordResults } from '@/lib/engine/sql/record-results';
 import { refreshStatistics } from '@/lib/worker/statistics';
 import { openInProcess } from '../support/in-process';
 import { deliveredRow } from '../support/results';
 import { until } from '../support/until';
 
-// Statements go one at a time, so they share one connection and its counts of rows read.
+// Statements go one at a time, so each pool has one connection, which keeps its own counts of rows read.
 await openInProcess();
 await query(sql`alter table hookwell.queue set (autovacuum_enabled = false)`);
 
@@ -21,7 +21,7 @@ async function emptyAfterBurst(left) {
   await fill(1, 50_000);
   await query(sql`delete from hookwell.queue where substr(event_id, 5)::int > ${Math.max(left, 1)}`);
   await until('the heap to shrink', async () => {
-    await query(sql`vacuum hookwell.queue`);
+    await maintain(sql`vacuum hookwell.queue`);
     return (await query(sql`select from pg_class where oid = 'hookwell.queue'::regclass and relpages = 1`)).length;
   });
   await fill(-2000, 0);
@@ -33,7 +33,7 @@ const knownRows = async () =>
   (await query(sql`select reltuples from pg_class where oid = 'hookwell.queue'::regclass`))[0].reltuples;
 
 async function rowsRead() {
-  await query(sql`select pg_stat_force_next_flush()`);
+  for (const run of [query, queryAlone]) await run(sql`select pg_stat_force_next_flush()`);
   const [{ count }] = await query(sql`
     select (seq_tup_read + idx_tup_fetch)::int as count from pg_stat_user_tables where relname = 'queue'`);
   return count;

@@ -91,14 +91,18 @@ describe.each(SCHEME_CASES)('a $scheme delivery', ({ scheme, custom }) => {
     return byVendor;
   }
 
-  test.each(['json', 'form'])('in %s passes, but not with a changed body or a wrong secret', async (type) => {
-    const endpoint = await deliveries.addEndpoint({ scheme, custom, form: type === 'form' });
-    const delivery = await endpoint.deliver();
-    expect(await passes(delivery, endpoint.key, endpoint)).toBe(true);
-    expect(await passes(tampered(delivery), endpoint.key, endpoint)).toBe(false);
-    expect(await passes(delivery, revealedKey(scheme, generateSecret(scheme)), endpoint)).toBe(false);
-    expect(verify(delivery, { scheme, custom, secret: endpoint.key }).json()).toEqual(JSON.parse(PAYLOAD));
-  });
+  // Shopify's library refuses any body that is not a JSON object, however it is signed.
+  test.each(scheme === 'shopify' ? ['json'] : ['json', 'form'])(
+    'in %s passes, but not with a changed body or a wrong secret',
+    async (type) => {
+      const endpoint = await deliveries.addEndpoint({ scheme, custom, form: type === 'form' });
+      const delivery = await endpoint.deliver();
+      expect(await passes(delivery, endpoint.key, endpoint)).toBe(true);
+      expect(await passes(tampered(delivery), endpoint.key, endpoint)).toBe(false);
+      expect(await passes(delivery, revealedKey(scheme, generateSecret(scheme)), endpoint)).toBe(false);
+      expect(verify(delivery, { scheme, custom, secret: endpoint.key }).json()).toEqual(JSON.parse(PAYLOAD));
+    },
+  );
 
   test('passes with the old secret during a rotation, and only with the new one after it', async () => {
     const endpoint = await deliveries.addEndpoint({ scheme, custom });

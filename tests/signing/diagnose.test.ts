@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { inspect } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { diagnose } from '@/lib/signing/diagnose';
 import { parsePastedHeaders } from '@/lib/signing/pasted-headers';

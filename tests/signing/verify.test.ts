@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { verify, WebhookVerificationError } from '@/lib/signing/hookwell-verify';
 import { resolveScheme } from '@/lib/signing/schemes';

@@ -32,6 +32,7 @@ export type EndpointSummary = Pick<
   | 'disabled'
   | 'disabledReason'
   | 'disabledAt'
+  | 'backlogDeadline'
   | 'failingSince'
   | 'lastCause'
   | 'channels'
@@ -45,6 +46,7 @@ export async function listEndpointSummaries(actor: Actor, subscriber: string) {
   return query<EndpointSummary>(sql`
     select id, subscriber_id as "subscriberId", uid, url as address, description, paused,
       disabled_reason is not null as disabled, disabled_reason as "disabledReason", disabled_at as "disabledAt",
+      backlog_deadline as "backlogDeadline",
       failing_since as "failingSince", last_cause as "lastCause", coalesce(channels, '{}') as channels,
       payload_filter as "payloadFilter", created_at as "createdAt",
       coalesce(event_types[:${NAMED_TYPES}], '{}') as "firstEventTypes",

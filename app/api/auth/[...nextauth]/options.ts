@@ -24,7 +24,7 @@ function credentials(id: string, signIn: (fields: Record<string, string>) => Pro
       } catch (error) {
         // The browser gets this message.
         const refusal = refusalOf(error);
-        throw new Error(Object.values(refusal.fields)[0] ?? refusal.error);
+        throw new Error(Object.values(refusal.fields)[0] ?? refusal.error, { cause: error });
       }
     },
   });
