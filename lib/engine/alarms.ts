@@ -6,10 +6,13 @@ export class Alarms {
     const earlier = this.timers.get(key);
     if (earlier && earlier.at <= at) return;
     clearTimeout(earlier?.timer);
-    const timer = setTimeout(() => {
-      this.timers.delete(key);
-      ring();
-    }, at - Date.now());
+    const timer = setTimeout(
+      () => {
+        this.timers.delete(key);
+        ring();
+      },
+      Math.max(0, at - Date.now()),
+    );
     this.timers.set(key, { at, timer: timer.unref() });
   }
 

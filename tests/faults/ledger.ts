@@ -57,7 +57,7 @@ export async function startLedger(servers, { perSecond, random }) {
   const publishers = range(200).map(async () => {
     while (next < total) {
       const n = next++;
-      if (total === Infinity) await sleep(began + (n * 1000) / perSecond - Date.now());
+      if (total === Infinity) await sleep(Math.max(0, began + (n * 1000) / perSecond - Date.now()));
       await publish(n);
     }
   });

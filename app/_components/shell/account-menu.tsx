@@ -14,8 +14,12 @@ export async function AccountMenu() {
       button={{ variant: 'ghost', className: 'min-w-0 flex-1 justify-start! gap-2! px-1.5! font-normal!' }}
       trigger={
         <>
-          <span className="grid size-5 shrink-0 place-items-center rounded-full bg-line text-[11px] font-semibold text-ink uppercase">
-            {byLink ? <Link2 className="size-3" /> : label[0]}
+          {/* The initial is drawn by CSS, so that it is no part of the button's text. */}
+          <span
+            data-initial={byLink ? undefined : label[0]}
+            className="grid size-5 shrink-0 place-items-center rounded-full bg-line text-[11px] font-semibold text-ink uppercase data-initial:before:content-[attr(data-initial)]"
+          >
+            {byLink && <Link2 className="size-3" />}
           </span>
           <span className="truncate">{label}</span>
         </>
