@@ -34,10 +34,14 @@ function step({ name, sources, stamp, make }) {
 
 export const generateClient = step({
   name: 'the database client',
-  sources: ['prisma/schema.prisma', 'package-lock.json'],
+  sources: ['prisma/schema', 'package-lock.json'],
   stamp: 'lib/db/generated/.built',
   // Prisma would download a migration engine that `generate` never runs. Naming any existing file prevents that.
-  make: () => run('prisma', ['generate'], { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: '1' }),
+  make: () =>
+    run('prisma', ['generate', '--schema=prisma/schema'], {
+      PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+      CHECKPOINT_DISABLE: '1',
+    }),
 });
 
 export const bundleServer = step({

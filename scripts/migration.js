@@ -1,5 +1,5 @@
 // Usage: npm run migration -- NAME
-// Adds a migration that holds what schema.prisma says beyond the migrations so far. It never changes one.
+// Adds a migration that holds what prisma/schema says beyond the migrations so far. It never changes one.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
@@ -44,5 +44,5 @@ export async function addMigration(name, folder = inRoot('prisma/migrations')) {
 }
 
 await main(import.meta.url, async ([name]) => {
-  console.log(`Wrote ${await addMigration(name)}. Add by hand what schema.prisma cannot say, such as a function.`);
+  console.log(`Wrote ${await addMigration(name)}. Add by hand what prisma/schema cannot say, such as a function.`);
 });

@@ -1,5 +1,5 @@
 // Prisma's schema engine as WebAssembly, because `prisma migrate` must download a binary before it runs.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { bindMigrationAwareSqlAdapterFactory } from '@prisma/driver-adapter-utils';
 import { PrismaPg } from '@prisma/adapter-pg';
 import * as bindings from '@prisma/schema-engine-wasm/schema_engine_bg';
@@ -24,14 +24,18 @@ class CatalogPool extends pg.Pool {
   }
 }
 
-/** The SQL that makes the database at `url` agree with schema.prisma. */
+/** The SQL that makes the database at `url` agree with prisma/schema. */
 export async function diffSchema(url) {
-  const content = readFileSync(new URL('prisma/schema.prisma', root), 'utf8');
-  const files = [{ path: 'schema.prisma', content }];
+  const folder = new URL('prisma/schema/', root);
+  const files = readdirSync(folder).map((path) => ({ path, content: readFileSync(new URL(path, folder), 'utf8') }));
   const pool = new CatalogPool({ connectionString: url, max: 1 });
   try {
     const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPg(pool));
-    const engine = await bindings.SchemaEngine.new({ datamodels: [['schema.prisma', content]] }, () => {}, adapter);
+    const engine = await bindings.SchemaEngine.new(
+      { datamodels: files.map(({ path, content }) => [path, content]) },
+      () => {},
+      adapter,
+    );
     const { stdout } = await engine.diff({
       from: { tag: 'schemaDatasource', files, configDir: '.' },
       to: { tag: 'schemaDatamodel', files },

@@ -8,7 +8,7 @@ import { createDatabase } from '../support/postgres';
 import { hookwellForTest, range, scene } from '../support/scene';
 import { until } from '../support/until';
 
-test('the migrations agree with schema.prisma, and stay in their own schema', async () => {
+test('the migrations agree with prisma/schema, and stay in their own schema', async () => {
   const hookwell = await hookwellForTest();
   expect(await diffSchema(hookwell.env.DATABASE_URL)).toContain('This is an empty migration');
   expect(await hookwell.sql(`select relname from pg_class where relnamespace = 'public'::regnamespace`)).toEqual([]);

@@ -1,5 +1,6 @@
 import { queryByIndex, sql } from '@/lib/db/client';
 import { rowsOf } from '@/lib/db/rows';
+import { TALLY_ATTEMPTS } from './tally-attempts';
 
 export type Outcome = 'delivered' | 'retry' | 'exhausted' | 'failed by hand';
 
@@ -124,12 +125,7 @@ export async function recordResults(results: ResultRow[], health: HealthRow[], d
         status_code = case when d.status <> 'delivered' then excluded.status_code else d.status_code end,
         updated_at = now()
     ),
-    tallied as (
-      insert into hookwell.attempt_tally (endpoint_id, subscriber_id, starts_at, band, succeeded, failed, duration_ms)
-      select endpoint, subscriber, date_trunc('minute', now()), length(ltrim(ms::bit(24)::text, '0')),
-        count(*) - count(cause), count(cause), sum(ms)
-      from result where test is null or cause is null group by 1, 2, 4
-    ),
+    tallied as (${TALLY_ATTEMPTS}),
 
     progress as (
       select p.* from (
