@@ -1,5 +1,6 @@
 import { query, sql } from '@/lib/db/client';
 import { oneAtATime } from '@/lib/db/one-at-a-time';
+import { slicesOf, SUM_OF_SLICES } from './duration-slices';
 
 // One process at a time does each of these, since they rewrite rows that all share.
 
@@ -10,18 +11,21 @@ export async function foldTallies() {
     with taken as (delete from hookwell.attempt_tally where (select pg_try_advisory_xact_lock(hashtext('hookwell tallies'))) returning *),
     merged as (
       select endpoint_id, subscriber_id, starts_at, band, sum(succeeded) as succeeded, sum(failed) as failed,
-        sum(duration_ms) as duration_ms
+        sum(duration_ms) as duration_ms, min(fastest_ms) as fastest_ms, max(slowest_ms) as slowest_ms,
+        ${SUM_OF_SLICES} as slices
       from taken group by 1, 2, 3, 4
     )
     insert into hookwell.attempt_summary as s
-      (endpoint_id, subscriber_id, span, starts_at, band, succeeded, failed, duration_ms)
+      (endpoint_id, subscriber_id, span, starts_at, band, succeeded, failed, duration_ms, fastest_ms, slowest_ms, slices)
     select scope.endpoint_id, scope.subscriber_id, span::hookwell.span, date_trunc(span, starts_at, 'UTC'), band,
-      sum(succeeded), sum(failed), sum(duration_ms)
+      sum(succeeded), sum(failed), sum(duration_ms), min(fastest_ms), max(slowest_ms), ${SUM_OF_SLICES}
     from merged m, unnest(array['minute', 'hour']) span,
       lateral (values (m.endpoint_id, m.subscriber_id), ('', '')) scope(endpoint_id, subscriber_id)
     group by 1, 2, 3, 4, 5
     on conflict (endpoint_id, span, starts_at, band) do update set succeeded = s.succeeded + excluded.succeeded,
-      failed = s.failed + excluded.failed, duration_ms = s.duration_ms + excluded.duration_ms`);
+      failed = s.failed + excluded.failed, duration_ms = s.duration_ms + excluded.duration_ms,
+      fastest_ms = least(s.fastest_ms, excluded.fastest_ms), slowest_ms = greatest(s.slowest_ms, excluded.slowest_ms),
+      slices = ${slicesOf((place) => sql`coalesce(s.slices[${place}], 0) + excluded.slices[${place}]`)}`);
 }
 
 /** A count that reaches zero, as under retention, leaves no row. */

@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { type EndpointRef, reachEndpoint, reachSubscriber } from '@/lib/access/reach';
 import { db, query, sql } from '@/lib/db/client';
+import { SUM_OF_SLICES } from '@/lib/engine/duration-slices';
 import { foldTallies } from '@/lib/engine/summaries';
 import { parse } from '@/lib/errors';
 import { RANGE_NAMES, windowOf } from './ranges';
@@ -40,7 +41,8 @@ export async function getStats(actor: Actor, scope: StatsScope, input: z.input<t
   const window = windowOf(range);
   const rows = await query<Row>(sql`
     select ${barOf(window)} as bar, band, sum(succeeded)::float8 as succeeded, sum(failed)::float8 as failed,
-      sum(succeeded + failed)::float8 as count, sum(duration_ms)::float8 as "durationMs"
+      sum(succeeded + failed)::float8 as count, sum(duration_ms)::float8 as "durationMs",
+      min(fastest_ms) as "fastestMs", max(slowest_ms) as "slowestMs", ${SUM_OF_SLICES} as slices
     from hookwell.attempt_summary where endpoint_id = any(${keys}) and ${within(window)} group by 1, 2`);
   const bars = window.times.map((startsAt, bar) => ({ startsAt, ...totalsOf(rows.filter((row) => row.bar === bar)) }));
   return { range, stepMs: window.stepMs, ...totalsOf(rows), bars };

@@ -1,39 +1,39 @@
-/** The attempts that took from 2^(band-1) up to 2^band milliseconds, and their total duration. */
+import { SLICES } from '@/lib/engine/duration-slices';
+
+/** The attempts that took from 2^(band-1) up to 2^band milliseconds. */
 export interface Band {
   band: number;
   count: number;
+  /** Their total. */
   durationMs: number;
+  /** How many fall in each slice of the band. Those that the first release counted are in none. */
+  slices: number[];
+  /** Of those in the slices. */
+  fastestMs: number | null;
+  slowestMs: number | null;
 }
 
 export const sumOf = <Key extends string>(rows: Record<Key, number>[], key: Key) =>
   rows.reduce((total, row) => total + row[key], 0);
 
-/** Assumes that a band's attempts are spread evenly around their mean, as widely as the band allows. */
-function percentile(bands: Band[], share: number) {
-  let rank = share * sumOf(bands, 'count');
-  for (const { band, count, durationMs } of bands) {
-    if (rank <= count) {
-      const mean = durationMs / count;
-      const reach = Math.max(0, Math.min(mean - 2 ** (band - 1), 2 ** band - mean)) * (1 - 1 / count);
-      return Math.round(mean + reach * ((2 * rank) / count - 1));
-    }
-    rank -= count;
-  }
-  return 0;
+/** Takes each slice's attempts to be at its middle, and those in no slice to be at the band's mean. */
+function durationsOf({ band, count, durationMs, slices, fastestMs, slowestMs }: Band) {
+  const sliced = slices.map((count, slice) => {
+    const middle = Math.floor(2 ** (band - 1) * (1 + (slice + 0.5) / SLICES));
+    return { count, ms: Math.min(Math.max(middle, fastestMs ?? 0), slowestMs ?? 0) };
+  });
+  const rest = { count: count - sumOf(sliced, 'count'), ms: Math.round(durationMs / count) };
+  return [...sliced, rest].filter(({ count }) => count > 0);
 }
 
-/** The mean is exact; the percentiles are estimates within their band. Null without attempts. */
+/** The mean is exact. The percentiles are within 5%, and never above the slowest. Null without attempts. */
 export function responseTimes(rows: Band[]) {
-  const bands = [...new Set(rows.filter(({ count }) => count > 0).map(({ band }) => band))]
-    .sort((a, b) => a - b)
-    .map((band) => {
-      const parts = rows.filter((row) => row.band === band);
-      return { band, count: sumOf(parts, 'count'), durationMs: sumOf(parts, 'durationMs') };
-    });
-  if (bands.length === 0) return null;
-  return {
-    meanMs: Math.round(sumOf(bands, 'durationMs') / sumOf(bands, 'count')),
-    p50Ms: percentile(bands, 0.5),
-    p95Ms: percentile(bands, 0.95),
+  const total = sumOf(rows, 'count');
+  if (total === 0) return null;
+  const durations = rows.flatMap(durationsOf).sort((a, b) => a.ms - b.ms);
+  const percentile = (percent: number) => {
+    let seen = 0;
+    return durations.find(({ count }) => (seen += count) * 100 >= total * percent)!.ms;
   };
+  return { meanMs: Math.round(sumOf(rows, 'durationMs') / total), p50Ms: percentile(50), p95Ms: percentile(95) };
 }
