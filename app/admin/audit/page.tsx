@@ -18,10 +18,11 @@ import {
   Tr,
 } from '@/app/_components/ui';
 import { adminPage } from '@/app/_lib/actor';
-import { capitalise } from '@/app/_lib/format';
 import { href, param, type SearchParams } from '@/app/_lib/url';
+import { inWords } from '@/app/_lib/words';
 import { parseDuration } from '@/lib/duration';
 import { listAudit, listAuditActions } from '@/lib/operations/audit/list-audit';
+import { Detail } from './detail';
 
 export const metadata = { title: 'Audit log' };
 
@@ -36,19 +37,6 @@ const ACTOR_KINDS: Record<string, string> = {
   portal: 'Portal link',
   system: 'System',
 };
-
-/** `apiKey.created` reads "API key created". */
-const inWords = (action: string) =>
-  capitalise(action.replace(/[._]|(?=[A-Z])/g, ' ').toLowerCase()).replace(/^Api /, 'API ');
-
-function describe(detail: unknown): string {
-  if (Array.isArray(detail)) return detail.map(describe).join(', ');
-  if (typeof detail !== 'object') return String(detail);
-  return Object.entries(detail ?? {})
-    .filter(([, value]) => value !== null && value !== '')
-    .map(([name, value]) => (name === 'filter' ? describe(value) : `${inWords(name)}: ${describe(value)}`))
-    .join(' · ');
-}
 
 function startOf(span = '') {
   const ms = parseDuration(span);
@@ -93,7 +81,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
           ))}
         </Select>
         <Input name="actor" aria-label="Who" placeholder="Email or key name" defaultValue={who} />
-        <Input name="about" aria-label="About" placeholder="Id or subscriber uid" defaultValue={about} />
+        <Input name="about" aria-label="About" placeholder="Id, uid or key name" defaultValue={about} />
         <Button type="submit">Filter</Button>
         {filtered && (
           <ButtonLink variant="ghost" href={PATH}>
@@ -132,7 +120,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
                         <code>{entry.targetId}</code>
                       </Link>
                     )}
-                    <p className="text-xs text-muted">{describe(entry.detail)}</p>
+                    <Detail detail={entry.detail} />
                     <p className="text-xs text-muted sm:hidden">By {entry.actorLabel}</p>
                   </Td>
                   <Td from="lg" className="max-w-48 truncate">

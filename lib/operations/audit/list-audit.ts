@@ -10,23 +10,42 @@ import { containing } from '@/lib/operations/subscribers/list-subscribers';
 
 export const listAuditInput = pageInput.extend({
   action: reference.optional(),
-  /** Part of an admin's or member's address or of an API key's name, or the actor's id. */
+  /** Part of an admin's or member's address or of an API key's name, or the actor's id. A key's name also finds its creation. */
   actor: reference.optional(),
-  /** The id of what was changed, or the id or uid of its subscriber. */
+  /** The id of what was changed, the id or uid of its subscriber, or an API key's name. */
   about: reference.optional(),
   since: time.optional(),
   until: time.optional(),
 });
 
+async function aboutKeys(name: Prisma.StringFilter) {
+  const keys = await db().apiKey.findMany({ where: { name }, select: { id: true } });
+  return keys.length
+    ? [{ action: { in: ['apiKey.created', 'apiKey.revoked'] }, targetId: { in: keys.map(({ id }) => id) } }]
+    : [];
+}
+
+// Version 0.1 wrote the subscriber of `event.published` into the detail.
+const publishedTo = (id: string) => ({ action: 'event.published', detail: { path: ['subscriber'], equals: id } });
+
+function withSubscriber(entry: Prisma.AuditEntryModel) {
+  if (entry.action !== 'event.published' || entry.subscriberId) return entry;
+  const { subscriber = null, ...detail } = entry.detail as { subscriber?: string };
+  return { ...entry, subscriberId: subscriber, detail };
+}
+
 async function conditions({ action, actor, about, since, until }: z.output<typeof listAuditInput>) {
   const all: Prisma.AuditEntryWhereInput[] = [];
   if (action) all.push({ action });
-  if (actor) all.push({ OR: [{ actorId: actor }, { actorLabel: containing(actor) }] });
+  if (actor)
+    all.push({ OR: [{ actorId: actor }, { actorLabel: containing(actor) }, ...(await aboutKeys(containing(actor)))] });
   if (since) all.push({ id: { gte: idFloor('aud', since) } });
   if (until) all.push({ id: { lt: idFloor('aud', until.getTime() + 1) } });
   if (about) {
     const subscriber = await db().subscriber.findFirst({ where: byIdOrUid('app', about), select: { id: true } });
-    all.push(subscriber ? { subscriberId: subscriber.id } : { OR: [{ targetId: about }, { subscriberId: about }] });
+    const id = subscriber?.id ?? about;
+    const others = subscriber ? [] : [{ targetId: about }, ...(await aboutKeys(containing(about)))];
+    all.push({ OR: [{ subscriberId: id }, publishedTo(id), ...others] });
   }
   return all;
 }
@@ -39,7 +58,7 @@ export async function listAudit(actor: Actor, input: z.input<typeof listAuditInp
   const entries = await page(
     filter,
     (entry: Prisma.AuditEntryModel) => entry.id,
-    (seek) => db().auditEntry.findMany(seekBy('id', seek, where)),
+    async (seek) => (await db().auditEntry.findMany(seekBy('id', seek, where))).map(withSubscriber),
   );
   const subscribers = await db().subscriber.findMany({
     where: { id: { in: entries.data.flatMap(({ subscriberId }) => subscriberId ?? []) }, deletedAt: null },

@@ -3,7 +3,7 @@ import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { audit } from '@/lib/audit/audit';
 import { batcher } from '@/lib/batcher';
-import { queryAlone, sql } from '@/lib/db/client';
+import { db, queryAlone, sql } from '@/lib/db/client';
 import { accept, type Accepted, type Draft } from '@/lib/engine/accept';
 import type { NewEvent } from '@/lib/engine/store';
 import { type HookwellError, invalid, isHookwellError, notFound, parse } from '@/lib/errors';
@@ -124,10 +124,9 @@ export async function publishEvent(
   if (published instanceof Error) throw published;
   // A backend's publishes are logged as the events themselves. Only a person's are audited.
   if (actor.kind === 'admin') {
-    await audit(actor, 'event.published', {
-      targetId: published!.id,
-      detail: { subscriber, eventType: published!.event.eventType },
-    });
+    const { id, event } = published!;
+    const stored = await db().event.findUnique({ where: { id }, select: { subscriberId: true } });
+    await audit(actor, 'event.published', { ...stored, targetId: id, detail: { eventType: event.eventType } });
   }
   return published!;
 }
