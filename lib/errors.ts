@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { plainIssue } from './plain-issues';
 
 export type ErrorCode =
   | 'bad_request'
@@ -46,7 +47,7 @@ export const invalid = (field: string, message: string) => invalidFields([{ path
 export const conflict = (field: string, message: string) =>
   new HookwellError('conflict', message, { fields: [{ path: [field], message }] });
 
-export function fromZod(error: z.ZodError) {
+function fromZod(error: z.ZodError) {
   return invalidFields(
     error.issues.flatMap((issue) => {
       const path = issue.path as FieldError['path'];
@@ -57,7 +58,7 @@ export function fromZod(error: z.ZodError) {
 }
 
 export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: plainIssue });
   if (!result.success) throw fromZod(result.error);
   return result.data;
 }

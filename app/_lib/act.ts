@@ -3,8 +3,10 @@ import { unstable_rethrow } from 'next/navigation';
 import type { Actor } from '@/lib/access/actor';
 import { HookwellError, isHookwellError } from '@/lib/errors';
 import { log } from '@/lib/log';
+import { asOutage } from '@/lib/operations/outage';
 import type { ActionResult } from './action-result';
 import { currentActor } from './actor';
+import { refusalInWords } from './words';
 
 type FromResult<Result> = string | ((result: Result) => string);
 
@@ -22,12 +24,13 @@ interface Options<Result, Data> {
 export function refusalOf(error: unknown): Extract<ActionResult, { ok: false }> {
   unstable_rethrow(error);
   if (!isHookwellError(error)) {
-    log().error({ err: error }, 'An action failed');
-    return { ok: false, error: 'Something went wrong on our side. Try again in a moment.', fields: {} };
+    const outage = asOutage(error)?.message;
+    log()[outage ? 'warn' : 'error']({ err: error }, 'An action failed');
+    return { ok: false, error: outage ?? 'Something went wrong on our side. Try again in a moment.', fields: {} };
   }
   // Reversed, so that a field shows its first complaint.
   const fields = (error.details.fields ?? []).toReversed().map(({ path, message }) => [path.join('.'), message]);
-  return { ok: false, error: error.message, fields: Object.fromEntries(fields) };
+  return { ok: false, error: refusalInWords(error), fields: Object.fromEntries(fields) };
 }
 
 /** `act` for the pages that come before signing in. */

@@ -19,6 +19,12 @@ function locate(misfit: Misfit): FieldError {
   return { path, message: misfit };
 }
 
+/** A place in a payload as code would write it, such as `lines[0].total`. */
+function placeOf(path: FieldError['path']) {
+  const place = path.map((step, depth) => (typeof step === 'number' ? `[${step}]` : depth ? `.${step}` : step));
+  return path.length ? `“${place.join('')}”` : 'the payload';
+}
+
 /** Compiles a JSON Schema (draft 7 unless its `$schema` says 2019-09 or 2020-12), or throws what is wrong with it. */
 export function* compileSchema(source: object): Work<PayloadCheck> {
   const draft = draftOf(source as JsonObject);
@@ -33,7 +39,7 @@ export function* compileSchema(source: object): Work<PayloadCheck> {
       const misfit = yield* verdictOf(schema, payload, maxSteps(bytes));
       if (!misfit) return undefined;
       const { path, message } = locate(misfit);
-      return { path: ['payload', ...path], message: `By the event type's schema, it ${message}.` };
+      return { path: ['payload', ...path], message: `By the event type's schema, ${placeOf(path)} ${message}.` };
     } catch (error) {
       if (error instanceof TooCostly) return { path: ['payload'], message: error.message };
       throw error;

@@ -18,6 +18,18 @@ export const reference = requiredText(256);
 
 const name = (pattern: RegExp, rule: string) => z.string().trim().regex(pattern, rule);
 
+/** A name that comes in lists, where the complaint must say which one is meant. */
+const listedName = (pattern: RegExp, rule: string) =>
+  z
+    .string()
+    .trim()
+    .regex(pattern, {
+      error: ({ input = '' }) =>
+        input && input.length <= 128 && storable(input)
+          ? `“${input}” ${/\s/.test(input) ? 'has a space' : 'is not allowed'}. ${rule}`
+          : rule,
+    });
+
 export const uid = (prefix: IdPrefix) =>
   name(/^(?!\.\.?$)[\w.-]{1,256}$/, 'Use 1 to 256 letters, digits, dots, dashes and underscores.').refine(
     (value) => !isId(prefix, value),
@@ -29,10 +41,10 @@ export const eventTypeName = name(
   'Use 1 to 256 letters, digits, dots, dashes and underscores.',
 );
 
-export const eventTypePattern = name(/^[\w.*-]{1,256}$/, 'Use an event type, or a wildcard such as invoice.*');
+export const eventTypePattern = listedName(/^[\w.*-]{1,256}$/, 'Use an event type, or a wildcard such as invoice.*');
 
 /** A channel or a tag. */
-export const label = name(/^[\w.:/#@+-]{1,128}$/, 'Use 1 to 128 letters, digits and any of . _ - : / # @ +');
+export const label = listedName(/^[\w.:/#@+-]{1,128}$/, 'Use 1 to 128 letters, digits and any of . _ - : / # @ +');
 
 export const email = z
   .string()
@@ -45,7 +57,10 @@ export const email = z
   );
 
 export const metadata = z
-  .record(z.string().max(256).refine(storable), z.string().max(4096).refine(storable, 'Remove the NUL character.'))
+  .record(
+    z.string().max(256).refine(storable, 'Remove the NUL character.'),
+    z.string().max(4096).refine(storable, 'Remove the NUL character.'),
+  )
   .refine((entries) => Object.keys(entries).length <= 100, 'Use at most 100 entries.');
 
 /** Requests a second. */

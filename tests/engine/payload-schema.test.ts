@@ -96,12 +96,12 @@ test('every price is a multiple of 0.01', () => {
 test('a misfit is named by its path', () => {
   expect(misfitOf({ properties: { 7: { items: { required: ['a/b'] } } } }, { 7: [{ 'a/b': 1 }, {}] })).toEqual({
     path: ['payload', '7', 1, 'a/b'],
-    message: "By the event type's schema, it must have required property 'a/b'.",
+    message: "By the event type's schema, “7[1].a/b” is required.",
   });
 });
 
 test.each([
-  [{ properties: { a: { minimum: '1' } } }, '#/properties/a/minimum must be number'],
+  [{ properties: { a: { minimum: '1' } } }, '#/properties/a/minimum must be a number'],
   [{ pattern: '(' }, 'Invalid regular expression'],
   [{ $ref: '#/definitions/constructor', definitions: {} }, 'leads to nothing'],
   [{ $ref: '#/components/a', components: { a: { required: true } } }, 'required has the wrong type'],

@@ -48,7 +48,7 @@ function anyOf(context: Context): Rule | undefined {
       // Every schema that fits adds to what counts as evaluated.
       if (fits && !visit.evaluated) break;
     }
-    return fits ? undefined : 'must match a schema in anyOf';
+    return fits ? undefined : 'must have one of the allowed forms';
   };
 }
 
@@ -58,7 +58,7 @@ function oneOf(context: Context): Rule | undefined {
   return function* (value, visit) {
     let fitting = 0;
     for (const schema of schemas) if (!(yield* judgeAlso(schema, value, visit)) && ++fitting > 1) break;
-    return fitting === 1 ? undefined : 'must match exactly one schema in oneOf';
+    return fitting === 1 ? undefined : 'must have exactly one of the allowed forms';
   };
 }
 
@@ -66,7 +66,7 @@ function not(context: Context): Rule | undefined {
   const schema = one(context, 'not');
   if (!schema) return undefined;
   return function* (value, visit) {
-    return (yield* judgeAlso(schema, value, visit)) ? undefined : 'must NOT be valid';
+    return (yield* judgeAlso(schema, value, visit)) ? undefined : 'has a form that is ruled out';
   };
 }
 
@@ -124,8 +124,7 @@ function otherProperties(context: Context): Rule | undefined {
       const schemas = [];
       for (const { pattern, schema } of patterned) if (yield* pattern(name)) schemas.push(schema);
       if (additional && schemas.length === 0 && !Object.hasOwn(named, name)) {
-        if (context.source.additionalProperties === false)
-          return { at: name, misfit: 'must NOT have additional properties' };
+        if (context.source.additionalProperties === false) return { at: name, misfit: 'is not an allowed field' };
         schemas.push(additional);
       }
       for (const schema of schemas) {
@@ -141,8 +140,7 @@ function propertyNames(context: Context): Rule | undefined {
   if (!schema) return undefined;
   return function* (value, visit) {
     for (const name of isObject(value) ? yield* namesOf(value) : []) {
-      if (yield* judgePart(schema, name, visit))
-        return { at: name, misfit: 'must have a name that fits propertyNames' };
+      if (yield* judgePart(schema, name, visit)) return { at: name, misfit: 'is not an allowed name' };
     }
   };
 }
@@ -172,10 +170,10 @@ function contains(context: Context): Rule | undefined {
     let count = 0;
     for (const [index, item] of value.entries()) {
       if (yield* judgePart(schema, item, visit)) continue;
-      if (++count > maxContains) return `must contain at most ${maxContains} valid item(s)`;
+      if (++count > maxContains) return `must have ${maxContains} or fewer items of the required form`;
       if (context.draft === 2020) visit.evaluated?.add(index);
     }
-    return count < minContains ? `must contain at least ${minContains} valid item(s)` : undefined;
+    return count < minContains ? `must have ${minContains} or more items of the required form` : undefined;
   };
 }
 

@@ -20,6 +20,13 @@ const TYPES = new Map<unknown, (value: unknown) => boolean>([
   ['object', isObject],
 ]);
 
+const TYPE_WORDS: Record<string, string> = {
+  null: 'null',
+  integer: 'an integer',
+  array: 'an array',
+  object: 'an object',
+};
+
 /** A schema under an unknown keyword escapes the meta-schema, but a reference can still lead to it. */
 export function operand<Value>(source: JsonObject, keyword: string, fits: (value: unknown) => value is Value) {
   const value = source[keyword];
@@ -30,11 +37,19 @@ export function operand<Value>(source: JsonObject, keyword: string, fits: (value
 function hasType(names: unknown[]): Rule {
   const tests = names.map((name) => TYPES.get(name));
   if (tests.includes(undefined)) throw new Error(`A type is one of ${[...TYPES.keys()].join(', ')}.`);
-  const misfit = `must be ${names.join(' or ')}`;
+  const misfit = `must be ${names.map((name) => TYPE_WORDS[String(name)] ?? `a ${name}`).join(' or ')}`;
   return (value) => (tests.some((test) => test!(value)) ? undefined : misfit);
 }
 
-function* isAmong(values: unknown[], misfit: string): Work<Rule> {
+/** Names the values if they are few and short. */
+function mustBeAmong(values: unknown[]) {
+  const named =
+    values.length <= 10 && !values.some(isContainer) && values.map((value) => JSON.stringify(value)).join(' or ');
+  return named && named.length <= 200 ? `must be ${named}` : 'must be one of the allowed values';
+}
+
+function* isAmong(values: unknown[]): Work<Rule> {
+  const misfit = mustBeAmong(values);
   const { scalars, containers, longestKey } = yield* valueSet(values);
   function* amongContainers(value: object): Work<Verdict> {
     return longestKey && containers.has(yield* equalityKey(value, longestKey)) ? undefined : misfit;
@@ -58,13 +73,13 @@ function isMultiple(value: number, factor: number) {
   return (a.power >= b.power ? (a.digits * scale) % b.digits : a.digits % (b.digits * scale)) === 0n;
 }
 
-type Comparison = [sign: string, holds: (value: number, limit: number) => boolean];
+type Comparison = [words: string, holds: (value: number, limit: number) => boolean];
 
 const COMPARISONS: Record<string, Comparison> = {
-  maximum: ['<=', (value, limit) => value <= limit],
-  minimum: ['>=', (value, limit) => value >= limit],
-  exclusiveMaximum: ['<', (value, limit) => value < limit],
-  exclusiveMinimum: ['>', (value, limit) => value > limit],
+  maximum: ['at most', (value, limit) => value <= limit],
+  minimum: ['at least', (value, limit) => value >= limit],
+  exclusiveMaximum: ['below', (value, limit) => value < limit],
+  exclusiveMinimum: ['above', (value, limit) => value > limit],
 };
 
 const NUMBER_LIMITS: Record<string, Comparison> = { ...COMPARISONS, multipleOf: ['a multiple of', isMultiple] };
@@ -88,8 +103,8 @@ function sizeRules(source: JsonObject): Rule[] {
     const [least, most] = [operand(source, `min${suffix}`, isNumber), operand(source, `max${suffix}`, isNumber)];
     if (least === undefined && most === undefined) return undefined;
     return (size: number) => {
-      if (size < (least ?? 0)) return `must NOT have fewer than ${least} ${unit}`;
-      return size > (most ?? Infinity) ? `must NOT have more than ${most} ${unit}` : undefined;
+      if (size < (least ?? 0)) return `must have ${least} or more ${unit}`;
+      return size > (most ?? Infinity) ? `must have ${most} or fewer ${unit}` : undefined;
     };
   }
   const rules: Rule[] = [];
@@ -115,7 +130,7 @@ function* hasUniqueItems(value: unknown): Work<Verdict> {
   const seen = new Map<string, number>();
   for (const [index, item] of value.entries()) {
     const key = yield* equalityKey(item);
-    if (seen.has(key)) return `must NOT have duplicate items (items ${seen.get(key)} and ${index} are identical)`;
+    if (seen.has(key)) return `must not repeat an item, as [${seen.get(key)}] and [${index}] do`;
     seen.set(key, index);
   }
 }
@@ -125,7 +140,7 @@ export function hasMembers(names: unknown[]) {
     if (!isObject(value)) return undefined;
     if (spend(names.length)) yield;
     const name = names.find((name) => !Object.hasOwn(value, String(name)));
-    return name === undefined ? undefined : { at: String(name), misfit: `must have required property '${name}'` };
+    return name === undefined ? undefined : { at: String(name), misfit: 'is required' };
   };
 }
 
@@ -145,17 +160,17 @@ function formatRules(name: string, source: JsonObject): Rule[] {
       const { length } = String(value);
       const fits = pattern && length > SHORT_TEXT ? yield* pattern(value as string) : test(value);
       if (spend(length)) yield;
-      return fits ? undefined : `must match format "${name}"`;
+      return fits ? undefined : `must be in the format "${name}"`;
     },
   ];
   // `formatMinimum` and its like, for dates and times.
-  for (const [keyword, [sign, holds]] of Object.entries(COMPARISONS)) {
+  for (const [keyword, [words, holds]] of Object.entries(COMPARISONS)) {
     const limit = operand(source, `format${keyword[0]!.toUpperCase()}${keyword.slice(1)}`, isString);
     if (limit === undefined) continue;
     if (!compare) throw new Error(`The format ${name} has no order, so it cannot have a limit.`);
     rules.push((value) => {
       const order = isString(value) ? compare(value as never, limit as never) : undefined;
-      return order === undefined || holds(order, 0) ? undefined : `must be ${sign} ${limit}`;
+      return order === undefined || holds(order, 0) ? undefined : `must be ${words} ${limit}`;
     });
   }
   return rules;
@@ -164,20 +179,20 @@ function formatRules(name: string, source: JsonObject): Rule[] {
 export function* assertionsOf(source: JsonObject, checksFormats: boolean): Work<Rule[]> {
   const rules: Rule[] = [];
   if (source.type !== undefined) rules.push(hasType([source.type, source.nullable === true ? 'null' : []].flat()));
-  if (source.const !== undefined) rules.push(yield* isAmong([source.const], 'must be equal to constant'));
+  if (source.const !== undefined) rules.push(yield* isAmong([source.const]));
   const allowed = operand(source, 'enum', Array.isArray);
-  if (allowed) rules.push(yield* isAmong(allowed, 'must be equal to one of the allowed values'));
-  for (const [keyword, [sign, holds]] of Object.entries(NUMBER_LIMITS)) {
+  if (allowed) rules.push(yield* isAmong(allowed));
+  for (const [keyword, [words, holds]] of Object.entries(NUMBER_LIMITS)) {
     const limit = operand(source, keyword, isNumber);
     if (limit === undefined) continue;
-    rules.push((value) => (!isNumber(value) || holds(value, limit) ? undefined : `must be ${sign} ${limit}`));
+    rules.push((value) => (!isNumber(value) || holds(value, limit) ? undefined : `must be ${words} ${limit}`));
   }
   rules.push(...sizeRules(source));
   const written = operand(source, 'pattern', isString);
   if (written !== undefined) {
     const pattern = compilePattern(written);
     rules.push(function* (value) {
-      return !isString(value) || (yield* pattern(value)) ? undefined : `must match pattern "${written}"`;
+      return !isString(value) || (yield* pattern(value)) ? undefined : `must match the pattern "${written}"`;
     });
   }
   const format = operand(source, 'format', isString);
