@@ -15,8 +15,10 @@ export async function Brand({ suffix }: { suffix?: string }) {
           {[...name][0]}
         </span>
       )}
-      <span className="truncate">{name}</span>
-      {suffix && <span className="font-normal text-muted">{suffix}</span>}
+      <span className="flex min-w-0 flex-wrap items-baseline gap-x-2 leading-tight">
+        <span className="min-w-0 wrap-anywhere">{name}</span>
+        {suffix && <span className="font-normal text-muted">{suffix}</span>}
+      </span>
     </span>
   );
 }

@@ -49,7 +49,7 @@ export function Sidebar({ brand, children }: { brand: ReactNode; children: React
   const open = Boolean(openOn);
   return (
     <aside className="sticky top-0 z-30 flex max-h-dvh shrink-0 flex-col bg-canvas max-md:border-b md:h-dvh md:w-58 md:border-r">
-      <div className="flex h-13 shrink-0 items-center justify-between gap-2 px-4">
+      <div className="flex min-h-13 shrink-0 items-center justify-between gap-2 px-4 py-2">
         {brand}
         <Button
           variant="ghost"

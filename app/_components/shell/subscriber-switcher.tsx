@@ -16,7 +16,9 @@ export async function SubscriberSwitcher({ actor, current }: { actor: Actor; cur
   const subscribers = await listOwnSubscribers(actor);
   const summary = (
     <span className="block min-w-0 flex-1 text-left">
-      <span className="block truncate font-semibold">{current.name}</span>
+      <span title={current.name} className="line-clamp-3 font-semibold whitespace-normal wrap-anywhere">
+        {current.name}
+      </span>
       <span className="block text-xs font-normal text-muted">{describeAccess(actor, current.id)}</span>
     </span>
   );

@@ -1,5 +1,6 @@
 import { ChevronLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Clamp } from './clamp';
 import { Link } from './link';
 
 interface PageHeaderProps {
@@ -22,7 +23,9 @@ export function PageHeader({ title, status, description, actions, back }: PageHe
           </Link>
         )}
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-          <h1 className="min-w-0 text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
+          <Clamp lines={2}>
+            <h1 className="text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
+          </Clamp>
           {status}
         </div>
         {description && <div className="mt-1 max-w-2xl text-muted">{description}</div>}

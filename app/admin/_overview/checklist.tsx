@@ -1,5 +1,7 @@
 import { CircleCheck } from 'lucide-react';
 import { ButtonLink, Card, CodeBlock } from '@/app/_components/ui';
+import { adminPage } from '@/app/_lib/actor';
+import { href } from '@/app/_lib/url';
 import { config } from '@/lib/config';
 import type { SetupProgress } from '@/lib/operations/install/setup-progress';
 
@@ -24,26 +26,30 @@ function stepsOf({ subscriber, hasApiKey, hasEndpoint }: SetupProgress) {
     {
       title: 'Create a subscriber',
       done: Boolean(subscriber),
-      text: 'One for each customer of yours.',
+      text: 'One for each customer of yours. Create it here, or from your backend with this command.',
+      link: { href: '/admin/subscribers', label: 'Go to subscribers' },
       command: curl('/app', { name: 'Acme', uid: 'acme' }),
     },
     {
       title: 'Add an endpoint',
       done: hasEndpoint,
       text: 'The URL that gets the webhooks. Subscribers add their own in the portal, and so can you.',
-      link: subscriber && { href: `/portal/${subscriber.id}/endpoints`, label: 'Open the portal' },
+      link: subscriber && { href: `/portal/${subscriber.id}/endpoints/new`, label: 'Add an endpoint' },
     },
     {
       title: 'Publish an event',
       done: false,
-      text: 'With your key in $API_KEY, run this. Hookwell signs the event, delivers it and retries.',
+      text: 'Use the form, or run this command. Hookwell signs the event, delivers it and retries.',
+      link: subscriber && { href: href('/admin/publish', { subscriber: reference }), label: 'Go to Publish' },
       command: curl(`/app/${reference}/msg`, { eventType: 'invoice.paid', payload: { id: 'in_1' } }),
     },
   ];
 }
 
 /** Shown until the first event is published. */
-export function Checklist({ progress }: { progress: SetupProgress }) {
+export async function Checklist({ progress }: { progress: SetupProgress }) {
+  // The support role can take none of the steps.
+  const { can } = await adminPage();
   return (
     <Card
       flush
@@ -66,7 +72,7 @@ export function Checklist({ progress }: { progress: SetupProgress }) {
                 <h3 className={done ? 'text-muted' : 'font-medium'}>{title}</h3>
                 {!done && <p className="text-muted">{text}</p>}
               </div>
-              {!done && link && (
+              {!done && link && can('manageInstall') && (
                 <ButtonLink size="sm" className="self-start" href={link.href}>
                   {link.label}
                 </ButtonLink>

@@ -1,20 +1,14 @@
+import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { audit } from '@/lib/audit/audit';
-import { db, transaction } from '@/lib/db/client';
+import { db, type Install, transaction } from '@/lib/db/client';
 import { invalid, parse } from '@/lib/errors';
 import { email, requiredText } from '@/lib/operations/fields';
+import { identifyPicture } from './pictures';
 
 export const MAX_LOGO_BYTES = 256 * 1024;
-
-/** By content, since a file's name and declared type often disagree with it. */
-const LOGO_TYPES = {
-  'image/png': /^\x89PNG/,
-  'image/jpeg': /^\xff\xd8\xff/,
-  'image/webp': /^RIFF.{4}WEBP/s,
-  'image/svg+xml': /<svg[\s>]/,
-};
 
 const schema = z.object({
   name: requiredText(60),
@@ -35,18 +29,36 @@ const schema = z.object({
 
 function logoColumns(logo: Uint8Array | null) {
   if (!logo) return { logo, logoType: null };
-  const content = Buffer.from(logo).toString('latin1');
-  const [logoType] = Object.entries(LOGO_TYPES).find(([, signature]) => signature.test(content)) ?? [];
-  if (!logoType) throw invalid('logo', 'Use a PNG, JPEG, WebP or SVG picture.');
-  return { logo: new Uint8Array(logo), logoType };
+  const picture = identifyPicture(logo);
+  if (!picture) throw invalid('logo', 'Use a PNG, JPEG, WebP or SVG picture.');
+  if (!picture.whole) throw invalid('logo', `This ${picture.name} file is damaged or incomplete. Export it again.`);
+  return { logo: new Uint8Array(logo), logoType: picture.type };
 }
+
+/** The log gets a logo's size and checksum, which tell it from another. */
+function brandingOf({ publisherName, accentColor, replyTo, logo }: Install) {
+  const checksum = logo && crc32(logo).toString(16);
+  return {
+    name: publisherName,
+    accent: accentColor,
+    replyTo,
+    logo: logo && `a picture of ${Math.ceil(logo.length / 1024)} KB (${checksum})`,
+  };
+}
+
+const changesBetween = (before: Record<string, string | null>, after: Record<string, string | null>) =>
+  Object.fromEntries(
+    Object.entries(after).flatMap(([name, to]) => (before[name] === to ? [] : [[name, { from: before[name], to }]])),
+  );
 
 export async function updateBranding(actor: Actor, input: z.input<typeof schema>) {
   authorize(actor, 'manageInstall');
   const { name, accent, replyTo, logo } = parse(schema, input);
   const data = { publisherName: name, accentColor: accent, replyTo, ...(logo !== undefined && logoColumns(logo)) };
   await transaction(async () => {
+    const before = await db().install.findFirstOrThrow();
     await db().install.updateMany({ data });
-    await audit(actor, 'branding.updated', { detail: { name, accent, replyTo } });
+    const changes = changesBetween(brandingOf(before), brandingOf({ ...before, ...data }));
+    if (Object.keys(changes).length > 0) await audit(actor, 'branding.updated', { detail: { changes } });
   });
 }

@@ -22,12 +22,13 @@ export function ColourInput({ defaultValue }: { defaultValue: string }) {
   );
 }
 
-/** Checks the size here too: Next refuses a very large form before any action can explain why. */
+/** Checks the size here too: Next refuses a very large form before any action runs, and an empty file looks like none. */
 export function LogoInput({ maxBytes }: { maxBytes: number }) {
   function check({ target }: ChangeEvent<HTMLInputElement>) {
-    if ((target.files?.[0]?.size ?? 0) <= maxBytes) return;
+    const size = target.files?.[0]?.size;
+    if (size === undefined || (size > 0 && size <= maxBytes)) return;
     target.value = '';
-    toast.error(`That picture is larger than ${maxBytes / 1024} KB.`);
+    toast.error(size ? `That picture is larger than ${maxBytes / 1024} KB.` : 'That file is empty.');
   }
   return (
     <Input

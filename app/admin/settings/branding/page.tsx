@@ -26,7 +26,7 @@ export default async function BrandingPage() {
             <Field
               name="accent"
               label="Accent colour"
-              hint="Text in this colour is darkened or lightened to stay readable."
+              hint="It is darkened or lightened where it would be hard to see."
             >
               <ColourInput defaultValue={accent} />
             </Field>
