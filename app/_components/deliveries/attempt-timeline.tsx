@@ -2,6 +2,7 @@ import { ChevronRight, CircleCheck, CircleX, Clock } from 'lucide-react';
 import { formatDuration } from '@/app/_lib/format';
 import type { AttemptRow } from '@/lib/operations/deliveries/attempt-rows';
 import type { DeliveryDetail } from '@/lib/operations/deliveries/get-delivery';
+import { endpointUrlOf } from '@/lib/operations/deliveries/sent-to';
 import { Badge, Copyable, Detail, Details, Time } from '../ui';
 import { PlainText, ResponseBody } from './attempt-answer';
 import { answerLabel, NextAttempt } from './status';
@@ -10,7 +11,11 @@ const STEP =
   'relative pb-3 pl-6 before:absolute before:top-6 before:bottom-0 before:left-[7.5px] before:border-l last:pb-0 last:before:hidden';
 const MARK = 'absolute top-1 left-0';
 
-function Attempt({ attempt, latest }: { attempt: AttemptRow; latest: boolean }) {
+const To = ({ url }: { url: string }) => (
+  <span className="block w-full text-xs wrap-anywhere text-muted">To {url}</span>
+);
+
+function Attempt({ attempt, latest, showUrl }: { attempt: AttemptRow; latest: boolean; showUrl: boolean }) {
   const { explanation } = attempt;
   return (
     <li className={STEP}>
@@ -23,6 +28,7 @@ function Attempt({ attempt, latest }: { attempt: AttemptRow; latest: boolean }) 
             {formatDuration(attempt.durationMs)} · <Time value={attempt.attemptedAt} />
           </span>
           <ChevronRight className="size-3.5 text-muted transition-transform group-open:rotate-90" />
+          {showUrl && <To url={endpointUrlOf(attempt)} />}
         </summary>
         <div className="mt-1 flex flex-col gap-2">
           {explanation && (
@@ -53,18 +59,20 @@ function Attempt({ attempt, latest }: { attempt: AttemptRow; latest: boolean }) 
 
 /** Newest first, under the attempt that is still to come. */
 export function AttemptTimeline({ delivery }: { delivery: DeliveryDetail }) {
-  const { attempts, attemptCount, status } = delivery;
+  const { attempts, attemptCount, status, currentUrl } = delivery;
   if (attempts.length === 0 && status !== 'pending') return <p className="text-muted">No request was made.</p>;
+  const moved = attempts.some((attempt) => endpointUrlOf(attempt) !== currentUrl);
   return (
     <ol aria-label="Attempts">
       {status === 'pending' && (
         <li className={`${STEP} leading-6 text-muted`}>
           <Clock className={MARK} />
           {attempts.length ? 'Next retry' : 'First attempt'} <NextAttempt delivery={delivery} />
+          {moved && <To url={currentUrl} />}
         </li>
       )}
       {attempts.map((attempt, index) => (
-        <Attempt key={attempt.id} attempt={attempt} latest={index === 0} />
+        <Attempt key={attempt.id} attempt={attempt} latest={index === 0} showUrl={moved} />
       ))}
       {attemptCount > attempts.length && (
         <li className={`${STEP} text-muted`}>And {attemptCount - attempts.length} earlier, which the API lists.</li>

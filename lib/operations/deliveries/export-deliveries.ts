@@ -9,6 +9,7 @@ import { cursorOf } from './filter-sql';
 import { limitSubscriber } from './limits';
 import { plainFilter, type ReachedFilter, reachFilter } from './reach-filter';
 import { readRows } from './rows';
+import { attemptsOf } from './sent-to';
 
 const COLUMNS = {
   publishedAt: 'published_at',
@@ -36,8 +37,7 @@ const PAGE = 250;
 async function lastResponses(keys: DeliveryKey[]) {
   const rows = await query<DeliveryKey & { response: string | null }>(sql`
     select distinct on (event_id, endpoint_id) event_id as "eventId", endpoint_id as "endpointId", response
-    from hookwell.attempt
-    where event_id = any(${keys.map((key) => key.eventId)}) and event_id || '.' || endpoint_id = any(${keys.map(cursorOf)})
+    from hookwell.attempt where ${attemptsOf(keys)}
     order by event_id, endpoint_id, id desc`);
   return new Map(rows.map((row) => [cursorOf(row), row.response]));
 }

@@ -6,13 +6,15 @@ import { recoverableUntil } from '@/lib/operations/retention/periods';
 import type { Cause } from '@/lib/outbound/causes';
 import { direction } from './conditions';
 import type { Status } from './filter-params';
-import { deliveriesSql, sliceQuery } from './filter-sql';
+import { cursorOf, deliveriesSql, sliceQuery } from './filter-sql';
 import type { ReachedFilter } from './reach-filter';
+import { sentTo } from './sent-to';
 
 interface Stored extends DeliveryKey {
   subscriberId: string;
   subscriberName: string;
-  endpointUrl: string;
+  /** The endpoint's URL now, where a further attempt would go. */
+  currentUrl: string;
   endpointState: 'enabled' | 'paused' | 'disabled' | 'deleted';
   eventType: string;
   /** The publisher's `eventId`. */
@@ -42,7 +44,7 @@ export async function readRows(filter: ReachedFilter, seek: Seek) {
     filter,
     sql`
     select d.event_id as "eventId", d.endpoint_id as "endpointId", d.subscriber_id as "subscriberId",
-      s.name as "subscriberName", p.url as "endpointUrl",
+      s.name as "subscriberName", p.url as "currentUrl",
       case when p.deleted_at is not null then 'deleted' when p.disabled_reason is not null then 'disabled'
         when p.paused or s.paused or (select paused from hookwell.install) then 'paused' else 'enabled'
       end as "endpointState",
@@ -59,8 +61,10 @@ export async function readRows(filter: ReachedFilter, seek: Seek) {
     left join lateral (select * from hookwell.queue where event_id = d.event_id and endpoint_id = d.endpoint_id limit 1) q on true
     order by d.event_id ${direction(seek)}, d.endpoint_id ${direction(seek)}`,
   );
+  const urls = await sentTo(rows.filter((row) => row.attemptCount > 0));
   return rows.map((row) => ({
     ...row,
+    endpointUrl: urls.get(cursorOf(row)) ?? row.currentUrl,
     publishedAt: timeOfId(row.eventId),
     keptUntil: recoverableUntil(row.eventId, row.updatedAt),
   }));
