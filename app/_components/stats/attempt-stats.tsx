@@ -95,8 +95,8 @@ export function AttemptStatsPanel({ stats, path, query }: Props) {
         <Charts stats={stats} />
       ) : (
         <Card flush>
-          <EmptyState icon={ChartColumn} title={`Nothing was sent in ${WORDS[stats.range].span}`}>
-            The charts fill in as webhooks go out.
+          <EmptyState icon={ChartColumn} title={`No traffic in ${WORDS[stats.range].span}`}>
+            The charts fill in as webhooks go out. Test events are not counted.
           </EmptyState>
         </Card>
       )}

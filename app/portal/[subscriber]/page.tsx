@@ -11,6 +11,7 @@ import { getSending } from '@/lib/operations/install/sending';
 import { getEndpointHealth } from '@/lib/operations/stats/endpoint-health';
 import { getStats } from '@/lib/operations/stats/get-stats';
 import { AttentionCard, urgencyOf, type Watched } from './_overview/attention';
+import { hasBacklog, WaitingNotice } from './_overview/waiting';
 
 export const metadata = { title: 'Overview' };
 
@@ -43,6 +44,7 @@ export default async function OverviewPage({ params, searchParams }: Props) {
     getStats(actor, { subscriber: subscriber.id }, { range: rangeOf(query) }),
   ]);
   const troubled = endpoints.filter(urgencyOf).sort((a, b) => urgencyOf(b) - urgencyOf(a));
+  const behind = endpoints.filter((watched) => !urgencyOf(watched) && hasBacklog(watched));
   const paused = sending.paused || subscriber.paused;
   const add = (
     <ButtonLink variant="primary" href={`${base}/endpoints/new`}>
@@ -68,7 +70,8 @@ export default async function OverviewPage({ params, searchParams }: Props) {
         </section>
       )}
       <RunningRecoveries actor={actor} base={base} subscriber={subscriber.id} />
-      {endpoints.length > 0 && troubled.length === 0 && !paused && (
+      {behind.length > 0 && !paused && <WaitingNotice endpoints={behind} base={base} />}
+      {endpoints.length > 0 && troubled.length + behind.length === 0 && !paused && (
         <Notice tone="ok" title="No endpoint needs attention">
           None is failing, and none has events to catch up on.
         </Notice>

@@ -12,8 +12,13 @@ interface Counts {
   waiting: number;
   /** Those of the waiting that have been tried or skipped before. */
   retrying: number;
+  /** Those of the waiting whose first request is in flight. */
+  sending: number;
   failed: number;
   skipped: number;
+  /** What paces the waiting: the lower of the endpoint's and the subscriber's throttle, and order. */
+  throttleRate: number | null;
+  ordered: boolean;
 }
 
 export interface EndpointHealth extends Counts {
@@ -34,10 +39,12 @@ const countUnresolved = (subscriber: string, releasedOnly?: true) =>
       where lease is not null and not logged and subscriber_id = ${subscriber} group by 1
     )
     select e.id, coalesce(retrying, 0)::int as retrying, coalesce(failed, 0)::int as failed,
-      coalesce(skipped, 0)::int as skipped,
+      coalesce(skipped, 0)::int as skipped, coalesce(sending.count, 0)::int as sending,
+      least(e.throttle_rate, s.throttle_rate) as "throttleRate", e.ordered,
       (coalesce(retrying, 0) + coalesce(sending.count, 0) - coalesce(hidden.count, 0) +
         (select count(*) from hookwell.queue q where q.endpoint_id = e.id and lease is null and not logged))::int as waiting
     from hookwell.endpoint e
+    join hookwell.subscriber s on s.id = e.subscriber_id
     left join counted on counted.endpoint_id = e.id
     left join sending on sending.endpoint_id = e.id
     left join ${hiddenUntriedSql({ subscriber, releasedOnly })} hidden on hidden.endpoint_id = e.id
