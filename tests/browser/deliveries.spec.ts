@@ -150,7 +150,7 @@ test('filters, pages and the open row live in the address, and keys step through
   await expect(page.getByText('The end must not be before the start')).toBeVisible();
 
   await page.getByRole('link', { name: 'Events', exact: true }).click();
-  await expect(page.getByText('inv-7')).toBeVisible();
+  await expect(page.getByRole('cell', { name: 'inv-7', exact: true })).toBeVisible();
   await checkPage(page, 'events');
   await page.getByRole('link', { name: 'invoice.void' }).click();
   await expect(page.getByText('It does not take invoice.void, only user.*')).toBeVisible();

@@ -1,4 +1,4 @@
-import { CircleCheck, Download, Send } from 'lucide-react';
+import { CircleCheck, Send } from 'lucide-react';
 import { capitalise } from '@/app/_lib/format';
 import { param, type SearchParams } from '@/app/_lib/url';
 import type { Actor } from '@/lib/access/actor';
@@ -9,14 +9,16 @@ import { filterFromParams, STATUSES } from '@/lib/operations/deliveries/filter-p
 import { getDelivery } from '@/lib/operations/deliveries/get-delivery';
 import { listChoices } from '@/lib/operations/deliveries/list-choices';
 import { listDeliveries } from '@/lib/operations/deliveries/list-deliveries';
+import { FilterScope } from '../filters/filter-scope';
 import { RecoverDialog } from '../recoveries/recover-dialog';
 import { RunningRecoveries } from '../recoveries/running-recoveries';
-import { buttonClass, ButtonLink, Card, EmptyState, LiveRefresh, PageHeader, Pager, Tabs } from '../ui';
+import { ButtonLink, Card, EmptyState, LiveRefresh, PageHeader, Pager, Tabs } from '../ui';
 import { DeliveryPanel } from './delivery-detail';
 import { DeliveryTable } from './delivery-table';
 import { DismissDialog } from './dismiss-dialog';
+import { FilteredExportLink } from './export-link';
 import { Filters } from './filters';
-import { filteredHref, readOpenKey } from './links';
+import { filteredHref, paramsAt, readOpenKey } from './links';
 import { NoMatches } from './no-matches';
 import { orRefusal } from './or-refusal';
 import { refreshEveryMs } from './payload';
@@ -89,18 +91,12 @@ export async function DeliveryLog({ actor, base, subscriber, query }: DeliveryLo
   ]);
   const rows = list.data?.data ?? [];
   const endpoints = choices.data?.endpoints ?? [];
-  const eventTypes = [...(choices.data?.eventTypes ?? []), ...rows.map((row) => row.eventType)];
   const showsFailures =
     filter.unresolved || filter.statuses?.some((status) => status === 'failed' || status === 'skipped');
 
   const actions = list.data && (
     <>
-      {rows.length > 0 && (
-        <a href={filteredHref(`${path}/export`, filter)} download className={buttonClass()}>
-          <Download />
-          Export CSV
-        </a>
-      )}
+      {rows.length > 0 && <FilteredExportLink />}
       {showsFailures && can(actor, 'dismiss', subscriber) && <DismissDialog filter={filter} trigger="Dismiss all" />}
       {can(actor, 'resend', subscriber) && <RecoverDialog filter={filter} defaultOpen={Boolean(query.recover)} />}
     </>
@@ -121,7 +117,7 @@ export async function DeliveryLog({ actor, base, subscriber, query }: DeliveryLo
   );
 
   return (
-    <>
+    <FilterScope path={path} applied={paramsAt(path, filter)}>
       <PageHeader title="Deliveries" actions={actions} />
       {filter.unresolved && (
         <TroubledEndpoints
@@ -131,7 +127,7 @@ export async function DeliveryLog({ actor, base, subscriber, query }: DeliveryLo
       {list.data && <RunningRecoveries actor={actor} base={base} subscriber={filter.subscriber} />}
       <div className="flex flex-col gap-3">
         <StatusTabs path={path} filter={filter} unresolved={counts?.data?.total} />
-        <Filters path={path} filter={filter} eventTypes={eventTypes} endpoints={endpoints} />
+        <Filters eventTypes={choices.data?.eventTypes ?? []} endpoints={endpoints} />
         <SplitView open={open} detail={panel}>
           <Card flush>
             {rows.length > 0 ? (
@@ -153,6 +149,6 @@ export async function DeliveryLog({ actor, base, subscriber, query }: DeliveryLo
         </SplitView>
       </div>
       <LiveRefresh everyMs={refreshEveryMs(detail?.data?.event)} />
-    </>
+    </FilterScope>
   );
 }

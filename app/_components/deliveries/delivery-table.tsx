@@ -1,5 +1,6 @@
 import type { DeliveryRow } from '@/lib/operations/deliveries/rows';
 import { Badge, Link, Table, Td, Th, Time, Tr } from '../ui';
+import { EventName } from './event-name';
 import { openKey, shortUrl } from './links';
 import { DeliveryStatus, NextAttempt, outcomeLabel } from './status';
 
@@ -56,6 +57,7 @@ export function DeliveryTable({ rows, hrefOf, open, showSubscriber, inPlace }: D
                     </Badge>
                   )}
                 </div>
+                <EventName id={row.eventId} uid={row.eventUid} />
                 <div className="text-xs text-muted">
                   {showSubscriber && `${row.subscriberName} · `}
                   {shortUrl(row.endpointUrl)}

@@ -5,11 +5,12 @@ import { filterToParams } from '@/lib/operations/deliveries/filter-params';
 // lib/ids.ts has this id too, but the browser cannot load that file.
 const OPERATIONAL = /^app_0+$/;
 
-/** A page's address with a filter. A portal's address names the subscriber already. */
-export function filteredHref(path: string, filter: DeliveryFilter, more: Parameters<typeof href>[1] = {}) {
-  const shown = path.startsWith('/portal/') ? { ...filter, subscriber: undefined } : filter;
-  return href(path, { ...Object.fromEntries(filterToParams(shown)), ...more });
-}
+/** A filter as a page's address holds it. A portal's path names the subscriber already. */
+export const paramsAt = (path: string, filter: DeliveryFilter) =>
+  Object.fromEntries(filterToParams(path.startsWith('/portal/') ? { ...filter, subscriber: undefined } : filter));
+
+export const filteredHref = (path: string, filter: DeliveryFilter, more: Parameters<typeof href>[1] = {}) =>
+  href(path, { ...paramsAt(path, filter), ...more });
 
 /** The `open` parameter of the delivery log. */
 export const openKey = (row: { subscriberId: string; eventId: string; endpointId: string }) =>

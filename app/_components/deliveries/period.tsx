@@ -1,6 +1,6 @@
 'use client';
 
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { DeliveryFilter } from '@/lib/operations/deliveries/filter';
 import { Input, Select } from '../ui';
 import { useHydrated } from '../ui/use-hydrated';
@@ -10,15 +10,57 @@ export type Period = Pick<DeliveryFilter, 'since' | 'until'>;
 const HOURS = { 'Last hour': 1, 'Last 6 hours': 6, 'Last 24 hours': 24, 'Last 7 days': 168 };
 const [ANY, CUSTOM] = ['Any time', 'Choose times…'];
 
+/** "Last hour" sets a fixed start. After this long the name no longer fits, and the start shows instead. */
+const NAME_FITS_MS = 5 * 60_000;
+
 /** The value of a `datetime-local` input, which is in the browser's zone. */
 function toLocal(time?: string) {
   const date = new Date(time ?? NaN);
-  return isNaN(+date) ? '' : new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  if (isNaN(+date)) return '';
+  return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, date.getSeconds() ? 19 : 16);
+}
+
+function TimeBox({ label, value, onChange }: { label: string; value?: string; onChange: (time?: string) => void }) {
+  // Text that is no time yet. It is dropped when the value that it was typed over changes.
+  const [draft, setDraft] = useState<{ text: string; over?: string }>();
+  if (draft && draft.over !== value) setDraft(undefined);
+
+  function type(text: string) {
+    const time = new Date(text);
+    // A year passes through 0002, 0020 and 0202 while it is typed.
+    if (text && !(time.getFullYear() >= 2000)) return setDraft({ text, over: value });
+    setDraft(undefined);
+    onChange(text ? time.toISOString() : undefined);
+  }
+
+  return (
+    <div className="group grow basis-60 sm:max-w-72">
+      <label className="flex items-center gap-2 text-muted">
+        <span className="w-9 shrink-0">{label}</span>
+        <Input
+          type="datetime-local"
+          max="9999-12-31T23:59"
+          value={draft?.text ?? toLocal(value)}
+          onChange={({ target }) => type(target.value)}
+          // A box that is half filled in, or emptied again from there, has no value and fires no change.
+          onBlur={({ target }) =>
+            target.value || setDraft(target.validity.badInput ? { text: '', over: value } : undefined)
+          }
+          className="text-ink"
+        />
+      </label>
+      {draft && (
+        <p role="alert" className="mt-1 pl-11 text-xs text-danger group-focus-within:invisible">
+          Not applied. Give a whole date and time.
+        </p>
+      )}
+    </div>
+  );
 }
 
 /** When the events were published: a recent span, or any two times. It lays out in its parent's wrapping row. */
 export function PeriodPicker({
-  value,
+  value: { since, until },
   onChange,
   className,
 }: {
@@ -27,23 +69,27 @@ export function PeriodPicker({
   className?: string;
 }) {
   const hydrated = useHydrated();
-  const [picked, setPicked] = useState<{ name: string; since?: string }>();
-  const unnamed = value.since || value.until ? CUSTOM : ANY;
-  const name = picked && (picked.name === CUSTOM || picked.since === value.since) ? picked.name : unnamed;
+  // A choice holds only for the period that it led to, which Back or a link may replace.
+  const [picked, setPicked] = useState<Period & { name: string }>();
+  const unnamed = since || until ? CUSTOM : ANY;
+  const name = picked && picked.since === since && picked.until === until ? picked.name : unnamed;
 
-  function pick(name: string) {
-    const hours = HOURS[name as keyof typeof HOURS];
-    const since = hours ? new Date(Date.now() - hours * 3_600_000).toISOString() : undefined;
-    setPicked({ name, since });
-    if (name !== CUSTOM) onChange({ since, until: undefined });
+  useEffect(() => {
+    if (!picked || picked.name === CUSTOM) return;
+    const timer = setTimeout(() => setPicked(undefined), NAME_FITS_MS);
+    return () => clearTimeout(timer);
+  }, [picked]);
+
+  function set(name: string, period: Period) {
+    setPicked({ name, ...period });
+    onChange(period);
   }
 
-  function type(edge: keyof Period, typed: string) {
-    const time = new Date(typed);
-    // A year passes through 0002, 0020 and 0202 while it is typed.
-    if (typed && !(time.getFullYear() >= 2000)) return;
-    setPicked({ name: CUSTOM });
-    onChange({ since: value.since, until: value.until, [edge]: typed ? time.toISOString() : undefined });
+  function pick(name: string) {
+    if (name === CUSTOM) return setPicked({ name, since, until });
+    const hours = HOURS[name as keyof typeof HOURS];
+    const start = hours ? new Date(new Date().setSeconds(0, 0) - hours * 3_600_000).toISOString() : undefined;
+    set(name, { since: start, until: undefined });
   }
 
   return (
@@ -52,6 +98,7 @@ export function PeriodPicker({
         aria-label="Published"
         value={name}
         disabled={!hydrated}
+        autoComplete="off"
         onChange={({ target }) => pick(target.value)}
         className={className}
       >
@@ -59,20 +106,12 @@ export function PeriodPicker({
           <option key={option}>{option}</option>
         ))}
       </Select>
-      {name === CUSTOM &&
-        hydrated &&
-        (['since', 'until'] as const).map((edge) => (
-          <label key={edge} className="flex grow basis-60 items-center gap-2 text-muted sm:max-w-72">
-            <span className="w-9 shrink-0">{edge === 'since' ? 'Since' : 'Until'}</span>
-            <Input
-              type="datetime-local"
-              max="9999-12-31T23:59"
-              defaultValue={toLocal(value[edge])}
-              onChange={({ target }) => type(edge, target.value)}
-              className="text-ink"
-            />
-          </label>
-        ))}
+      {name === CUSTOM && hydrated && (
+        <>
+          <TimeBox label="Since" value={since} onChange={(since) => set(CUSTOM, { since, until })} />
+          <TimeBox label="Until" value={until} onChange={(until) => set(CUSTOM, { since, until })} />
+        </>
+      )}
     </>
   );
 }

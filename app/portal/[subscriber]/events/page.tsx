@@ -1,8 +1,10 @@
 import { Zap } from 'lucide-react';
+import { EventName } from '@/app/_components/deliveries/event-name';
 import { Filters } from '@/app/_components/deliveries/filters';
-import { eventHref, filteredHref } from '@/app/_components/deliveries/links';
+import { eventHref, filteredHref, paramsAt } from '@/app/_components/deliveries/links';
 import { NoMatches } from '@/app/_components/deliveries/no-matches';
 import { orRefusal } from '@/app/_components/deliveries/or-refusal';
+import { FilterScope } from '@/app/_components/filters/filter-scope';
 import { Card, EmptyState, Link, LiveRefresh, PageHeader, Pager, Table, Td, Th, Time, Tr } from '@/app/_components/ui';
 import { portalPage } from '@/app/_lib/actor';
 import { param, type SearchParams } from '@/app/_lib/url';
@@ -55,11 +57,9 @@ export default async function Page(props: {
         description="All that was published to you. Open one to see which endpoints got it, and why the others did not."
       />
       <div className="flex flex-col gap-3">
-        <Filters
-          path={path}
-          filter={filter}
-          eventTypes={[...choices.eventTypes, ...rows.map((row) => row.eventType)]}
-        />
+        <FilterScope path={path} applied={paramsAt(path, filter)}>
+          <Filters eventTypes={choices.eventTypes} />
+        </FilterScope>
         <Card flush>
           {rows.length === 0 ? (
             empty
@@ -74,6 +74,7 @@ export default async function Page(props: {
                       </Link>
                       <EventBadges event={event} />
                     </div>
+                    <EventName id={event.id} uid={event.uid} className={event.uid ? 'lg:hidden' : 'sm:hidden'} />
                   </Td>
                   <Td from="lg" className="max-w-56 truncate text-muted">
                     <code>{event.uid}</code>
