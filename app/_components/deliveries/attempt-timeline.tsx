@@ -1,4 +1,4 @@
-import { ChevronRight, CircleCheck, CircleX, Clock } from 'lucide-react';
+import { ChevronRight, CircleCheck, CircleX, Clock, Signpost } from 'lucide-react';
 import { formatDuration } from '@/app/_lib/format';
 import type { AttemptRow } from '@/lib/operations/deliveries/attempt-rows';
 import type { DeliveryDetail } from '@/lib/operations/deliveries/get-delivery';
@@ -69,6 +69,12 @@ export function AttemptTimeline({ delivery }: { delivery: DeliveryDetail }) {
           <Clock className={MARK} />
           {attempts.length ? 'Next retry' : 'First attempt'} <NextAttempt delivery={delivery} />
           {moved && <To url={currentUrl} />}
+        </li>
+      )}
+      {moved && status !== 'pending' && (
+        <li className={`${STEP} leading-6 wrap-anywhere text-muted`}>
+          <Signpost className={MARK} />
+          The endpoint is now at {currentUrl}
         </li>
       )}
       {attempts.map((attempt, index) => (

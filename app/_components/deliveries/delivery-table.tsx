@@ -41,23 +41,25 @@ export function DeliveryTable({ rows, hrefOf, open, showSubscriber, inPlace }: D
                 <DeliveryStatus delivery={row} />
               </Td>
               <Td fill>
-                <div>
-                  <Link
-                    href={hrefOf(key)}
-                    scroll={!inPlace}
-                    aria-current={key === open || undefined}
-                    className="row-link scroll-my-20 font-medium -outline-offset-2"
-                  >
-                    {row.eventType}
-                  </Link>
-                  {row.test && <Badge className="ml-2">Test</Badge>}
-                  {row.holdsLine && row.attemptCount > 0 && (
-                    <Badge tone="warn" className="ml-2">
-                      Holds the line
-                    </Badge>
-                  )}
+                <div className="items-baseline gap-3 @4xl:flex">
+                  <div className="max-w-full shrink-0 truncate">
+                    <Link
+                      href={hrefOf(key)}
+                      scroll={!inPlace}
+                      aria-current={key === open || undefined}
+                      className="row-link scroll-my-20 font-medium -outline-offset-2"
+                    >
+                      {row.eventType}
+                    </Link>
+                    {row.test && <Badge className="ml-2">Test</Badge>}
+                    {row.holdsLine && row.attemptCount > 0 && (
+                      <Badge tone="warn" className="ml-2">
+                        Holds the line
+                      </Badge>
+                    )}
+                  </div>
+                  <EventName id={row.eventId} uid={row.eventUid} />
                 </div>
-                <EventName id={row.eventId} uid={row.eventUid} />
                 <div className="text-xs text-muted">
                   {showSubscriber && `${row.subscriberName} · `}
                   {shortUrl(row.endpointUrl)}
