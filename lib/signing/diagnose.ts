@@ -1,11 +1,13 @@
-import { bodyChanges, type BodyChange } from './body-changes';
-import { companionKey, hmacKey, privateKey, standardKey, withoutPrefix } from './keys';
+import { bodyChanges } from './body-changes';
+import { carries, endedSecret, endedSigner, missedMove, otherScheme, receiverOnOtherScheme } from './diagnose-history';
+import { ago, type Diagnosis, invalid, type SignatureCheck, warning } from './diagnosis';
+import { fingerprint } from './history';
+import { companionKey, hmacKey, privateKey, publicKey, withoutPrefix } from './keys';
 import { signatureMatches, signedMessages, verifyingKeys, type VerifyingKey } from './match';
 import { parsePastedHeaders } from './pasted-headers';
 import { headerMap, readHeaders, signaturePattern, type SignedHeaders } from './read-headers';
 import { resolveScheme, SCHEMES, usesUrl, type Scheme } from './schemes';
-import { revealedKey } from './secrets';
-import type { SignerOptions } from './sign';
+import { revealedKey, standardSecret } from './secrets';
 import { visibleUrl, withBodyHash } from './twilio';
 import { WebhookVerificationError } from './verification-error';
 import { DEFAULT_TOLERANCE_SECONDS } from './verify';
@@ -14,51 +16,16 @@ export const MAX_PASTED_HEADERS_LENGTH = 32 * 1024;
 /** The largest payload triples in size when it is form-encoded. */
 export const MAX_PASTED_BODY_LENGTH = 4 * 1024 * 1024;
 
-/** `secrets` is as for the signer, with lapsed ones included. */
-export interface SignatureCheck extends SignerOptions {
-  /** The endpoint's URL. */
-  url: string;
-  /** As pasted. */
-  headers: string;
-  body: string;
-  /** In milliseconds. */
-  now: number;
-  /** The body that was sent under the pasted `webhook-id`, if it is still kept. It makes the answer certain. */
-  sentBody?: string;
-  /** The secret that the receiver uses, if the person gives it. */
-  receiverSecret?: string;
-  /** The signature that the receiver's code computed, if the person gives it. */
-  computedSignature?: string;
-}
-
-export interface Diagnosis {
-  /** `warning`: the signature is genuine, and yet a receiver may refuse it. */
-  verdict: 'valid' | 'warning' | 'invalid';
-  reason:
-    | BodyChange['reason']
-    | 'valid'
-    | 'too_large'
-    | 'missing_header'
-    | 'malformed_header'
-    | 'other_scheme'
-    | 'stale_timestamp'
-    | 'old_secret'
-    | 'lapsed_secret'
-    | 'wrong_secret'
-    | 'wrongly_decoded_secret'
-    | 'mismatch';
-  /** For people. It never holds a secret or a signature. */
-  message: string;
-}
-
-const invalid = (reason: Diagnosis['reason'], message: string): Diagnosis => ({ verdict: 'invalid', reason, message });
-const warning = (reason: Diagnosis['reason'], message: string): Diagnosis => ({ verdict: 'warning', reason, message });
-
 const KEY_RULE = {
   base64: 'The key is the base64-decoded part of the secret after whsec_.',
   text: 'The key is the whole secret as text, with any whsec_ prefix, and is not decoded.',
   ed25519: 'The public key is the base64-decoded part after whpk_.',
+  companion:
+    'The key of webhook-signature is the secret as text or, if it starts with whsec_, the base64-decoded rest.',
 };
+
+const keyRule = ({ key }: Scheme, check: SignatureCheck) =>
+  KEY_RULE[key === SCHEMES[check.scheme].key ? key : 'companion'];
 
 /** The keys that people make from a secret by mistake. */
 function misreadKeys(scheme: Scheme, secret: string): [mistake: string, key: Buffer][] {
@@ -77,18 +44,28 @@ function misreadKeys(scheme: Scheme, secret: string): [mistake: string, key: Buf
   return readings.filter(([, key]) => key.length >= Math.floor(bare.length / 2) && !key.equals(right));
 }
 
-function knownSecrets(scheme: Scheme, { secrets, now, scheme: name }: SignatureCheck) {
-  const usable = secrets.filter(({ secret }) => Boolean(privateKey(secret.trim())) === (name === 'ed25519'));
-  return usable.map(({ secret, expiresAt }) => {
-    const text = revealedKey(name, secret);
+/** The stored secrets and, if the receiver holds one that has ended, that one too. */
+function knownSecrets(scheme: Scheme, check: SignatureCheck) {
+  const { secrets, now, scheme: name } = check;
+  const known = (text: string, expiresAt: number | null) => {
     const signingKey = SCHEMES[name].key === scheme.key ? hmacKey(scheme, text) : companionKey(text);
     const key: VerifyingKey = name === 'ed25519' ? verifyingKeys(scheme, text)[0]! : signingKey;
-    // A receiver may hold the secret as it was imported: unpadded, or as the text that an earlier scheme used.
-    const respelled = (supplied: string) =>
-      name === 'standard' && (supplied.startsWith('whsec_') || !standardKey(supplied)) && revealedKey(name, supplied);
-    const is = (supplied: string) => supplied === text || respelled(supplied) === text;
+    // The Standard Webhooks libraries also take a secret without its prefix or padding, or the text of an earlier scheme.
+    const is = (supplied: string) =>
+      supplied === text ||
+      (scheme.key === 'base64' && standardSecret(hmacKey(scheme, supplied)) === standardSecret(signingKey));
     return { text, is, key, old: expiresAt !== null, lapsed: expiresAt !== null && expiresAt <= now };
-  });
+  };
+  const stored = secrets
+    .filter(({ secret }) => Boolean(privateKey(secret.trim())) === (name === 'ed25519'))
+    .map(({ secret, expiresAt }) => known(revealedKey(name, secret), expiresAt));
+
+  const supplied = check.receiverSecret?.trim() ?? '';
+  const ended = endedSecret(supplied, check);
+  // A secret may have been imported again since it ended.
+  const isStored = stored.some(({ text }) => fingerprint(text) === fingerprint(supplied));
+  const usable = name !== 'ed25519' || publicKey(supplied);
+  return ended && usable && !isStored ? [...stored, known(supplied, ended.endedAt)] : stored;
 }
 
 type KnownSecret = ReturnType<typeof knownSecrets>[number];
@@ -112,7 +89,7 @@ function findSigner(scheme: Scheme, signed: SignedHeaders, check: SignatureCheck
   for (const { text } of scheme.key === 'ed25519' ? [] : secrets) {
     const [mistake] = misreadKeys(scheme, text).find(([, key]) => matches(key)) ?? [];
     if (mistake)
-      return invalid('wrongly_decoded_secret', `The signature was made with ${mistake}. ${KEY_RULE[scheme.key]}`);
+      return invalid('wrongly_decoded_secret', `The signature was made with ${mistake}. ${keyRule(scheme, check)}`);
   }
 
   const tried = new Set([check.body]);
@@ -173,48 +150,75 @@ function computedProblem(scheme: Scheme, signed: SignedHeaders, check: Signature
   if (result.reason === 'reserialized') return result;
   return invalid(
     'mismatch',
-    `The request is genuine, but the receiver signs other bytes or uses another key. It should sign ${scheme.signed}. ${KEY_RULE[scheme.key]}`,
+    `The request is genuine, but the receiver signs other bytes or uses another key. It should sign ${scheme.signed}. ${keyRule(scheme, check)}`,
   );
 }
 
-function staleness(signedAt: number | undefined, now: number): string | undefined {
-  const seconds = signedAt === undefined ? 0 : Math.floor(now / 1000) - Math.floor(signedAt / 1000);
-  if (Math.abs(seconds) <= DEFAULT_TOLERANCE_SECONDS) return undefined;
-  const [unit, size] = Math.abs(seconds) < 7200 ? (['minute', 60] as const) : (['hour', 3600] as const);
-  return new Intl.RelativeTimeFormat('en').format(Math.round(-seconds / size), unit);
+function isStale(signedAt: number, now: number) {
+  return Math.abs(Math.floor(now / 1000) - Math.floor(signedAt / 1000)) > DEFAULT_TOLERANCE_SECONDS;
+}
+
+/** The request is genuine, so this looks for a mistake in what the person says of the receiver. */
+function receiverProblem(
+  scheme: Scheme,
+  signed: SignedHeaders,
+  check: SignatureCheck,
+  secrets: KnownSecret[],
+  signers: KnownSecret[],
+) {
+  const supplied = check.receiverSecret?.trim();
+  return (
+    receiverOnOtherScheme(check) ||
+    (supplied && receiverSecretProblem(supplied, secrets, signers)) ||
+    (check.computedSignature?.trim() && scheme.key !== 'ed25519' && computedProblem(scheme, signed, check, secrets))
+  );
+}
+
+/** The request has the `standard` signature that goes along with the endpoint's own, but not that one. */
+function ownHeaderMissing(own: Scheme, { sent }: SignatureCheck) {
+  const why = sent
+    ? 'It was sent, so it was lost on the way or not pasted'
+    : 'Either it was not pasted, or the request is from before a change of scheme';
+  return warning(
+    'missing_header',
+    `The signature in webhook-signature is right, but ${own.header} is missing, and a receiver that verifies the ${own.label} scheme needs it. ${why}.`,
+  );
 }
 
 function diagnoseScheme(scheme: Scheme, headers: Map<string, string>, check: SignatureCheck): Diagnosis {
   const signed = readHeaders(scheme, headers, visibleUrl(check.url));
   const secrets = knownSecrets(scheme, check);
   const signers = findSigner(scheme, signed, check, secrets);
-  if (!Array.isArray(signers)) return signers;
+  if (!Array.isArray(signers)) {
+    return (signers.reason === 'mismatch' && (otherScheme(headers, check) ?? endedSigner(headers, check))) || signers;
+  }
 
-  const receiverProblem =
-    (check.receiverSecret?.trim() && receiverSecretProblem(check.receiverSecret.trim(), secrets, signers)) ||
-    (check.computedSignature?.trim() && scheme.key !== 'ed25519' && computedProblem(scheme, signed, check, secrets));
-  if (receiverProblem) return receiverProblem;
+  const problem = receiverProblem(scheme, signed, check, secrets, signers);
+  if (problem) return problem;
 
   if (signers.every(({ lapsed }) => lapsed)) {
     return invalid(
       'lapsed_secret',
-      'An old secret, which has since lapsed, signed this request. Resend the event to have it signed with the current one.',
+      'An old secret, which has since ended, signed this request. Resend the event to have it signed with the current one.',
     );
   }
+  const own = resolveScheme(check.scheme, check.custom);
+  if (!carries(headers, own)) return ownHeaderMissing(own, check);
+  const missed = missedMove(headers, check);
+  if (missed) return missed;
   if (signers.every(({ old }) => old)) {
     return warning(
       'old_secret',
       'The signature is right, but it was made with the old secret. The receiver must accept both until the rotation ends.',
     );
   }
-  const when = staleness(signed.signedAt, check.now);
-  if (when) {
+  if (signed.signedAt !== undefined && isStale(signed.signedAt, check.now)) {
     return warning(
       'stale_timestamp',
-      `The signature is right, but it is dated ${when}, and verifiers allow five minutes. If it was refused on arrival, check the receiver’s clock.`,
+      `The signature is right, but it is dated ${ago(signed.signedAt, check.now)}, and verifiers allow five minutes. If it was refused on arrival, check the receiver’s clock.`,
     );
   }
-  const message = `The signature is right. If the receiver refuses it, check that it verifies the raw body. ${KEY_RULE[scheme.key]}`;
+  const message = `The signature is right. If the receiver refuses it, check that it verifies the raw body. ${keyRule(scheme, check)}`;
   return { verdict: 'valid', reason: 'valid', message };
 }
 
@@ -224,22 +228,19 @@ export function diagnose(check: SignatureCheck): Diagnosis {
   if (check.body.length > MAX_PASTED_BODY_LENGTH) return invalid('too_large', 'Paste a body of at most 4 MiB.');
   const headers = headerMap(parsePastedHeaders(check.headers));
   const own = resolveScheme(check.scheme, check.custom);
-  const isPresent = ({ header }: Scheme) => headers.has(header.toLowerCase());
+  const other = !carries(headers, own) && otherScheme(headers, check);
+  if (other) return other;
 
-  const other = Object.values(SCHEMES).find((scheme) => scheme.key === 'text' && isPresent(scheme));
-  if (other && !isPresent(own)) {
-    return invalid(
-      'other_scheme',
-      `The request has ${other.header}, but this endpoint now signs with ${own.header}. It is from before a change of scheme, or for another endpoint.`,
-    );
-  }
   // A receiver may check only the `standard` signature that goes along with the endpoint's own.
-  const companion = own.key === 'text' && !isPresent(own) && isPresent(SCHEMES.standard);
+  const companion = own.key === 'text' && !carries(headers, own) && headers.has(SCHEMES.standard.header);
   try {
     return diagnoseScheme(companion ? SCHEMES.standard : own, headers, check);
   } catch (error) {
     if (!(error instanceof WebhookVerificationError)) throw error;
-    if (error.code !== 'missing_header') return invalid('malformed_header', error.message);
-    return invalid('missing_header', `${error.message} Paste all headers, each on a line as Name: value.`);
+    const unreadable =
+      error.code === 'missing_header'
+        ? invalid('missing_header', `${error.message} Paste all headers, each on a line as Name: value.`)
+        : invalid('malformed_header', error.message);
+    return otherScheme(headers, check) ?? unreadable;
   }
 }

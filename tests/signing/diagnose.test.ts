@@ -146,10 +146,11 @@ test('a receiver that still holds a lapsed secret is told so', () => {
   });
 });
 
-test('the standard signature alone is enough, and another scheme’s header is pointed out', () => {
+test('the standard signature alone is checked, and another scheme’s header is pointed out', () => {
   const choices = { scheme: 'github', secret: 'f'.repeat(64) };
   const headers = asLines(signed(choices).request.headers).replace(/x-hub.*/, '');
-  expect(check(choices, { headers }).reason).toBe('valid');
+  expect(check(choices, { headers })).toMatchObject({ verdict: 'warning', reason: 'missing_header' });
+  expect(check(choices, { headers, body: `${PAYLOAD}\n` }).reason).toBe('added_newline');
   expect(check(choices, { scheme: 'stripe' }).reason).toBe('other_scheme');
 });
 

@@ -108,7 +108,7 @@ function routesUnder(base: '/app/{app}' | '/operational-webhook', group: string)
       description: 'The old secret stays live for `gracePeriodSeconds`, 24 hours by default. 0 revokes all old ones.',
       body: rotateSecretInput,
       answer: secretAnswer,
-      run: ({ actor, params, body }) => rotateSecret(actor, ref(params), body),
+      run: ({ actor, params, body }) => rotateSecret(actor, ref(params), body, { repeatable: true }),
     }),
     route({
       method: 'DELETE',

@@ -4,6 +4,7 @@ import { type EndpointRef, reachEndpoint, reachSubscriber } from '@/lib/access/r
 import { db, type Endpoint as EndpointRow, transaction } from '@/lib/db/client';
 import { type Credentials, openCredentials, sealCredentials } from '@/lib/engine/credentials';
 import { settingsChanged } from '@/lib/engine/settings';
+import { recordSigningChange } from './signing-history';
 
 /** Runs `work` in a transaction that holds the subscriber's lock, so that changes to its endpoints take turns. */
 export function changeEndpoints<T>(
@@ -33,7 +34,8 @@ export function changeEndpoint<T>(
 
 export async function saveSecrets(endpoint: EndpointRow, secrets: Credentials['secrets']) {
   const sealedCredentials = sealCredentials({ ...openCredentials(endpoint), secrets });
-  await db().endpoint.update({ where: { id: endpoint.id }, data: { sealedCredentials, updatedAt: new Date() } });
+  const data = { sealedCredentials, updatedAt: new Date() };
+  await recordSigningChange(endpoint, await db().endpoint.update({ where: { id: endpoint.id }, data }));
 }
 
 /** The column that records who paused an endpoint. */

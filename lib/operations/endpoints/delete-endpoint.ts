@@ -14,6 +14,7 @@ export function deleteEndpoint(actor: Actor, ref: EndpointRef) {
       where: { id: endpoint.id },
       data: { uid: null, sealedCredentials, failingSince: null, catchUpDue: false, deletedAt: new Date() },
     });
+    await db().signingHistory.deleteMany({ where: { endpointId: endpoint.id } });
     await skipWaiting(endpoint.id);
     await audit(actor, 'endpoint.deleted', {
       ...subjectOf(endpoint),

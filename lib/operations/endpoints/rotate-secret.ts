@@ -3,7 +3,7 @@ import type { Actor } from '@/lib/access/actor';
 import type { EndpointRef } from '@/lib/access/reach';
 import { audit } from '@/lib/audit/audit';
 import { openCredentials } from '@/lib/engine/credentials';
-import { parse } from '@/lib/errors';
+import { invalid, parse } from '@/lib/errors';
 import { revealedKey } from '@/lib/signing/secrets';
 import { changeEndpoint, saveSecrets, subjectOf } from './change';
 import { suppliedSecret } from './fields';
@@ -17,15 +17,30 @@ export const rotateSecretInput = z.strictObject({
   gracePeriodSeconds: z.int(GRACE_RULE).min(0, GRACE_RULE).max(604_800, GRACE_RULE).nullish(),
 });
 
-export function rotateSecret(actor: Actor, ref: EndpointRef, input: z.input<typeof rotateSecretInput> = {}) {
+/**
+ * The current secret is refused as the new one. With `repeatable`, a program may import it again, which changes nothing;
+ * but never with a grace period of 0, which would pass off a leaked secret as replaced.
+ */
+export function rotateSecret(
+  actor: Actor,
+  ref: EndpointRef,
+  input: z.input<typeof rotateSecretInput> = {},
+  { repeatable = false } = {},
+) {
   return changeEndpoint(actor, 'rotateSecrets', ref, async (endpoint) => {
     const { key, gracePeriodSeconds } = parse(rotateSecretInput, input);
     const grace = gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
     const { signatureScheme } = signatureOf(endpoint);
     const secret = chooseSecret(signatureScheme, key, 'key');
-    await saveSecrets(endpoint, rotated(openCredentials(endpoint).secrets, secret, grace));
+    const { secrets } = openCredentials(endpoint);
+    const answer = { key: revealedKey(signatureScheme, secret) };
+    if (answer.key === revealedKey(signatureScheme, secrets[0]!.secret)) {
+      if (repeatable && grace > 0) return answer;
+      throw invalid('key', 'This is the current secret. Enter another, or leave this empty to have one generated.');
+    }
+    await saveSecrets(endpoint, rotated(secrets, secret, grace));
     const detail = { gracePeriodSeconds: grace, imported: Boolean(key) };
     await audit(actor, 'secret.rotated', { ...subjectOf(endpoint), detail });
-    return { key: revealedKey(signatureScheme, secret) };
+    return answer;
   });
 }

@@ -1,6 +1,6 @@
 import type { Credentials } from '@/lib/engine/credentials';
 import { invalid } from '@/lib/errors';
-import type { CustomSignature, SignatureScheme } from '@/lib/signing/schemes';
+import { type CustomSignature, SCHEMES, type SignatureScheme } from '@/lib/signing/schemes';
 import { generateSecret, revealedKey, secretProblem, standardSecret } from '@/lib/signing/secrets';
 
 type Secrets = Credentials['secrets'];
@@ -47,13 +47,23 @@ function sameKey({ secret, expiresAt }: Secrets[number]) {
   return { secret: decodable ? standardSecret(Buffer.from(secret)) : secret, expiresAt };
 }
 
+/**
+ * A scheme with one signature signs with the oldest live secret. So a move to one ends the grace period if the receiver
+ * may have the current secret alone: if that one was signing too, or was supplied with the move.
+ */
+function keptSecrets(secrets: Secrets, from: SignatureScheme, to: SignatureScheme, supplied: boolean) {
+  const endsGrace = from !== to && !SCHEMES[to].several && (SCHEMES[from].several || supplied);
+  return endsGrace && liveSecrets(secrets).length > 1 ? secrets.slice(0, 1) : secrets;
+}
+
 /** The secrets after a change of scheme, a supplied secret, or both. The same array if they stay as they are. */
 export function secretsFor(secrets: Secrets, from: SignatureScheme, to: SignatureScheme, supplied?: string | null) {
   const current = secrets[0]?.secret;
-  if (current && !supplied && suits(to, current)) return secrets;
+  if (current && !supplied && suits(to, current)) return keptSecrets(secrets, from, to, false);
   const secret = chooseSecret(to, supplied, 'secret');
   // A stored secret may be another spelling of the same key.
-  if (current && suits(to, current) && secret === chooseSecret(to, current, 'secret')) return secrets;
+  if (current && suits(to, current) && secret === chooseSecret(to, current, 'secret'))
+    return keptSecrets(secrets, from, to, true);
   if (from === to) return rotated(secrets, secret, DEFAULT_GRACE_SECONDS);
   // A receiver of any HMAC scheme may already verify the standard signature that goes along with it.
   if (to === 'standard' && from !== 'ed25519') return rotated(secrets.map(sameKey), secret, DEFAULT_GRACE_SECONDS);

@@ -6,6 +6,7 @@ import { log } from '@/lib/log';
 /** Every column that holds sealed text, with its table's key. */
 export const SEALED_COLUMNS = [
   { table: 'endpoint', key: 'id', column: 'sealed_credentials' },
+  { table: 'signing_history', key: 'endpoint_id', column: 'sealed_history' },
   { table: 'mail', key: 'id', column: 'sealed_body' },
   { table: 'idempotency_key', key: 'key', column: 'sealed_answer' },
   // Last, so that a start without the old key is refused for as long as anything needs it.

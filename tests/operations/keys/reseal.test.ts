@@ -25,7 +25,9 @@ test('SECRET_KEY is rotated without losing a secret', async () => {
 
   await api('POST', '/app', { name: 'Shop', uid: 'shop' });
   const { body: endpoint } = await create();
-  const { body: secret } = await api('GET', `/app/shop/endpoint/${endpoint.id}/secret`);
+  const { body: secret } = await api('POST', `/app/shop/endpoint/${endpoint.id}/secret/rotate`, {
+    gracePeriodSeconds: 0,
+  });
   await publish();
   await hookwell.cron();
   // More than a page.

@@ -3,7 +3,7 @@
 import { useState } from 'react';
 import { Field, Form, FormActions, Input, Notice, Submit, Textarea } from '@/app/_components/ui';
 import type { EndpointRef } from '@/lib/access/reach';
-import type { Diagnosis } from '@/lib/signing/diagnose';
+import type { Diagnosis } from '@/lib/signing/diagnosis';
 import { check } from '../actions';
 import { Disclosure } from '../settings/disclosure';
 
@@ -13,11 +13,13 @@ const VERDICTS = {
   invalid: { tone: 'danger', title: 'It does not verify' },
 } as const;
 
-export function Checker({ target }: { target: EndpointRef }) {
-  const [diagnosis, setDiagnosis] = useState<Diagnosis>();
-  const onChange = () => setDiagnosis(undefined);
+/** `asOf` is when the endpoint last changed. A verdict goes with such a change, and what was pasted stays. */
+export function Checker({ target, asOf }: { target: EndpointRef; asOf: number }) {
+  const [checked, setChecked] = useState<{ diagnosis: Diagnosis; asOf: number }>();
+  const diagnosis = checked?.asOf === asOf && checked.diagnosis;
+  const onChange = () => setChecked(undefined);
   return (
-    <Form action={(form) => check(target, form)} onSuccess={setDiagnosis}>
+    <Form action={(form) => check(target, form)} onSuccess={(diagnosis) => setChecked({ diagnosis, asOf })}>
       <Field name="headers" label="Headers that arrived" hint="As lines, JSON, a log entry or a curl command.">
         <Textarea mono placeholder={'webhook-id: msg_…\nwebhook-timestamp: …'} onChange={onChange} />
       </Field>

@@ -45,11 +45,13 @@ function CustomFields({ custom }: { custom: CustomSignature }) {
   );
 }
 
-function secretAdvice({ signatureScheme: from, standardSecret }: Endpoint, to: SignatureScheme) {
+function secretAdvice({ signatureScheme: from, standardSecret, oldSecretExpiries }: Endpoint, to: SignatureScheme) {
   const replaced = from === 'ed25519' || to === 'ed25519' || (to === 'standard' && !standardSecret);
-  return replaced
-    ? 'The present secret does not suit it, so the endpoint gets a new one.'
-    : 'The secret stays the same.';
+  if (replaced) return 'The present secret does not suit it, so the endpoint gets a new one.';
+  if (oldSecretExpiries.length === 0 || SCHEMES[to].several) return 'The secret stays the same.';
+  return SCHEMES[from].several
+    ? 'It has room for one signature, so the rotation ends now: only the new secret signs, and the receiver must have it.'
+    : 'The old secret keeps signing until the rotation ends, unless you import one below.';
 }
 
 interface Props {
