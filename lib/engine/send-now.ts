@@ -5,6 +5,7 @@ import { newId } from '@/lib/ids';
 import { readPayload } from '@/lib/payload';
 import { attempt } from './attempt';
 import type { DeliveryKey } from './job';
+import { endManualRequest } from './manual-requests';
 import { recordNow, resultOf } from './record';
 import { currentSettings } from './settings';
 
@@ -14,8 +15,10 @@ interface Manual extends DeliveryKey {
   newestOnly?: boolean;
 }
 
-/** One manual attempt, made inline whether or not a worker runs. It passes no pause, throttle or line. */
-export async function sendNow({ subscriberId, endpointId, eventId, newestOnly }: Manual) {
+/** One manual attempt, made inline whether or not a worker runs. It waits for no pause, throttle or line. */
+export const sendNow = (manual: Manual) => attemptNow(manual).finally(() => endManualRequest(manual));
+
+async function attemptNow({ subscriberId, endpointId, eventId, newestOnly }: Manual) {
   const event = await db().event.findFirst({ where: { id: eventId, subscriberId } });
   const endpoint = (await currentSettings(subscriberId)).endpoints.get(endpointId);
   if (!event) throw notFound('Event');

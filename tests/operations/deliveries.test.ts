@@ -259,7 +259,7 @@ describe('sending again', () => {
     const [log, other] = [await answering(500), await answering(500)];
     const [[event], [otherEvent]] = [await log.storeFailures(1), await other.storeFailures(1)];
     const resends = await Promise.allSettled(
-      Array.from({ length: 61 }, () => resendDelivery(link(log.app), refTo(log, event))),
+      Array.from({ length: 61 }, () => resendDelivery(link(log.app), refTo(log, event), { evenInFlight: true })),
     );
     expect(resends.flatMap(({ reason }) => reason?.code ?? [])).toEqual(['rate_limited']);
     expect(await resendDelivery(link(other.app), refTo(other, otherEvent))).toMatchObject({ statusCode: 500 });

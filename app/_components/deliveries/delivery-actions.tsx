@@ -7,6 +7,7 @@ import type { DeliveryRef } from '@/lib/operations/deliveries/reach-delivery';
 import { Button, CopyButton, Dialog, useAction } from '../ui';
 import { curlCommand, resend } from './actions';
 import { type Answer, AttemptAnswer, PlainText } from './attempt-answer';
+import { InFlight, PauseNotice, type SendState } from './send-state';
 
 function CopyAsCurl({ target }: { target: DeliveryRef }) {
   const { run, pending } = useAction();
@@ -42,8 +43,15 @@ function CopyAsCurl({ target }: { target: DeliveryRef }) {
   );
 }
 
-/** Resend, with what the receiver answered, and Copy as cURL. `children` are further buttons. */
-export function DeliveryActions({ target, children }: { target: DeliveryRef; children?: ReactNode }) {
+interface Props {
+  target: DeliveryRef;
+  state: SendState;
+  /** Further buttons. */
+  children?: ReactNode;
+}
+
+/** Resend, with what the receiver answered, and Copy as cURL. */
+export function DeliveryActions({ target, state: { pause, inFlightSince }, children }: Props) {
   const { run, pending } = useAction();
   const [answer, setAnswer] = useState<Answer>();
   function send() {
@@ -52,16 +60,26 @@ export function DeliveryActions({ target, children }: { target: DeliveryRef; chi
   }
   return (
     <div>
+      <PauseNotice pause={pause} what="A resend" className="mb-3" />
       <div className="flex flex-wrap gap-2">
-        <Button variant="primary" pending={pending} onClick={send}>
+        <Button
+          variant="primary"
+          pending={pending || Boolean(inFlightSince)}
+          disabled={pause === 'holds'}
+          onClick={send}
+        >
           <RotateCw />
-          Resend
+          {pause === 'warns' ? 'Resend anyway' : 'Resend'}
         </Button>
         <CopyAsCurl target={target} />
         {children}
       </div>
       <div role="status" aria-label="Answer to the resend" className="not-empty:mt-3">
-        {answer && <AttemptAnswer attempt={answer} />}
+        {inFlightSince ? (
+          <InFlight what="A resend" since={inFlightSince} />
+        ) : (
+          answer && <AttemptAnswer attempt={answer} />
+        )}
       </div>
     </div>
   );

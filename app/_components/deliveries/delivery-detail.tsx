@@ -89,7 +89,7 @@ export function DeliveryPanel({
         </div>
         <Standing delivery={delivery} />
         {!withdrawn && can(actor, 'resend', subscriberId) ? (
-          <DeliveryActions target={target}>
+          <DeliveryActions target={target} state={delivery.resend}>
             {delivery.holdsLine && (
               <ActionButton action={skip.bind(null, target)} confirm={SKIP}>
                 Skip

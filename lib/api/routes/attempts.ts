@@ -120,6 +120,7 @@ export const attemptRoutes = [
     description: 'Makes one attempt, and answers once it is in the log. A failure leaves the schedule as it was.',
     answer: z.object({}),
     statuses: [202],
-    run: ({ actor, params }) => resendDelivery(actor, { ...eventRef(params), ...endpointRef(params) }).then(() => ({})),
+    run: ({ actor, params }) =>
+      resendDelivery(actor, { ...eventRef(params), ...endpointRef(params) }, { evenInFlight: true }).then(() => ({})),
   }),
 ];

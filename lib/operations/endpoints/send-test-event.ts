@@ -3,12 +3,14 @@ import type { Actor } from '@/lib/access/actor';
 import { type EndpointRef, reachEndpoint } from '@/lib/access/reach';
 import { audit } from '@/lib/audit/audit';
 import { afterCommit, db, transaction } from '@/lib/db/client';
+import { beginManualRequest } from '@/lib/engine/manual-requests';
 import { sendNow, storeTestEvent } from '@/lib/engine/send-now';
 import { invalid, parse } from '@/lib/errors';
 import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import { OPERATIONAL_EVENT_TYPES } from '@/lib/operations/alerts/operational-event-types';
 import { presentAttempt } from '@/lib/operations/deliveries/attempt-rows';
 import { limitSubscriber } from '@/lib/operations/deliveries/limits';
+import { refuseWhilePaused } from '@/lib/operations/deliveries/publisher-pause';
 import { visibleTo } from '@/lib/operations/event-types/get-event-type';
 import { eventTypeName } from '@/lib/operations/fields';
 import { subjectOf } from './change';
@@ -41,10 +43,13 @@ export async function sendTestEvent(actor: Actor, ref: EndpointRef, input: z.inp
   const { id: endpointId, subscriberId } = endpoint;
   const { eventType, exampleIndex, newestOnly } = parse(sendTestEventInput, input);
   const payload = await examplePayload(actor, subscriberId, eventType, exampleIndex ?? 0);
+  await refuseWhilePaused(actor, subscriberId);
   await limitSubscriber(actor, 'test', subscriberId);
   const event = await transaction(async () => {
     await audit(actor, 'endpoint.tested', { ...subjectOf(endpoint), detail: { eventType } });
-    return storeTestEvent({ subscriberId, eventType, payload });
+    const stored = await storeTestEvent({ subscriberId, eventType, payload });
+    await beginManualRequest({ endpointId, eventId: stored.id }, true);
+    return stored;
   });
   const attempt = await afterCommit(async () =>
     presentAttempt(await sendNow({ subscriberId, endpointId, eventId: event.id, newestOnly })),

@@ -5,6 +5,7 @@ import { authorize } from '@/lib/access/permissions';
 import { reachSubscriber } from '@/lib/access/reach';
 import { audit } from '@/lib/audit/audit';
 import { db, transaction } from '@/lib/db/client';
+import { sendingResumed } from '@/lib/engine/catch-up';
 import { installSettingsChanged } from '@/lib/engine/settings';
 import { parse } from '@/lib/errors';
 
@@ -23,7 +24,8 @@ export async function setSendingPaused(actor: Actor, input: z.input<typeof pause
   const { paused } = parse(pauseInput, input);
   await transaction(async () => {
     await installSettingsChanged();
-    await db().install.updateMany({ data: { paused } });
+    const { count: changed } = await db().install.updateMany({ where: { paused: !paused }, data: { paused } });
+    if (changed && !paused) await sendingResumed();
     await audit(actor, paused ? 'sending.paused' : 'sending.resumed');
   });
 }

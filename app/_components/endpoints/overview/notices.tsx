@@ -47,7 +47,12 @@ function Disabled(props: Props) {
   );
   return (
     <Notice tone={disabledReason === 'manual' ? 'warn' : 'danger'} title={title} action={action}>
-      <p>Its events are skipped. Once it is enabled, you can recover them.</p>
+      <p>
+        Its events are skipped. Once it is enabled, you can recover them.{' '}
+        {scope.pausedByPublisher
+          ? 'They will then wait, because the sender has also paused deliveries.'
+          : endpoint.paused && 'They will then wait until you resume it, because it is also paused.'}
+      </p>
       <LastFailure {...props} />
     </Notice>
   );
@@ -87,7 +92,8 @@ function Failing(props: Props) {
 
 function Paused({ scope, endpoint }: Props) {
   const byPublisher = scope.pausedByPublisher;
-  if (!byPublisher && !endpoint.paused) return null;
+  // The notice of a disabled endpoint tells of its pause too.
+  if ((!byPublisher && !endpoint.paused) || endpoint.disabled) return null;
   const action = endpoint.paused && scope.can('manageEndpoints') && (
     <ActionButton action={setPaused.bind(null, refOf(endpoint), false)}>Resume endpoint</ActionButton>
   );
@@ -97,8 +103,8 @@ function Paused({ scope, endpoint }: Props) {
       title={byPublisher ? 'The sender has paused deliveries' : 'Deliveries are paused'}
       action={action}
     >
-      {endpoint.disabled
-        ? 'Once it is enabled, deliveries wait until it is also resumed.'
+      {byPublisher && endpoint.paused
+        ? 'They wait without spending attempts. This endpoint is paused too, so they go out once both pauses have ended.'
         : 'They wait without spending attempts, and go out on resuming.'}
     </Notice>
   );
@@ -126,11 +132,13 @@ function HeldLine({ scope, endpoint, holder }: Props) {
           {eventId}
         </Link>
         . {causeLabel(cause)}, after {plural(attemptCount, 'attempt')}.{' '}
-        {nextAttemptAt && (
-          <>
-            Next attempt <Time value={nextAttemptAt} />.
-          </>
-        )}
+        {endpoint.paused || scope.pausedByPublisher
+          ? 'It is tried again on resuming.'
+          : nextAttemptAt && (
+              <>
+                Next attempt <Time value={nextAttemptAt} />.
+              </>
+            )}
       </p>
     </Notice>
   );

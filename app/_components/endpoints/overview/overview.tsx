@@ -1,9 +1,11 @@
 import { Send } from 'lucide-react';
 import { RecentDeliveries } from '@/app/_components/deliveries/recent-deliveries';
+import type { SendState } from '@/app/_components/deliveries/send-state';
 import { RunningRecoveries } from '@/app/_components/recoveries/running-recoveries';
 import { AttemptStatsPanel, rangeOf } from '@/app/_components/stats/attempt-stats';
-import { Card, LiveRefresh, Select, Submit } from '@/app/_components/ui';
+import { Card, LiveRefresh, Select } from '@/app/_components/ui';
 import { orNotFound } from '@/app/_lib/actor';
+import { getTestState } from '@/lib/operations/endpoints/get-test-state';
 import { getTrouble } from '@/lib/operations/endpoints/get-trouble';
 import { getEndpointHealth } from '@/lib/operations/stats/endpoint-health';
 import { getStats } from '@/lib/operations/stats/get-stats';
@@ -16,19 +18,21 @@ import { Notices } from './notices';
 import { TestForm } from './test-form';
 import { Undelivered } from './undelivered';
 
-async function TestCard({ scope, endpoint }: SectionProps) {
+async function TestCard({ scope, endpoint, state }: SectionProps & { state: SendState }) {
+  const submit = (
+    <>
+      <Send />
+      Send test event
+    </>
+  );
   return (
     <Card title="Try the endpoint" description="One real, signed request. It is never retried.">
-      <TestForm target={refOf(endpoint)}>
+      <TestForm target={refOf(endpoint)} state={state} submit={submit}>
         <Select name="eventType" aria-label="Event type to test" className="flex-1 basis-32">
           {(await testTypesOf(scope, endpoint)).map((name) => (
             <option key={name}>{name}</option>
           ))}
         </Select>
-        <Submit variant="secondary">
-          <Send />
-          Send test event
-        </Submit>
       </TestForm>
     </Card>
   );
@@ -39,9 +43,10 @@ export async function Overview(props: SectionProps) {
   const { scope, endpoint, path, query } = props;
   const { actor, base } = scope;
   const ref = refOf(endpoint);
-  const [trouble, health, stats] = await orNotFound(
+  const [trouble, testState, health, stats] = await orNotFound(
     Promise.all([
       getTrouble(actor, ref),
+      getTestState(actor, ref),
       getEndpointHealth(actor, ref.subscriber),
       getStats(actor, ref, { range: rangeOf(query) }),
     ]),
@@ -54,11 +59,11 @@ export async function Overview(props: SectionProps) {
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className={column}>
           <Undelivered {...props} health={health.get(endpoint.id)} />
-          {scope.can('sendTests') && <TestCard {...props} />}
+          {scope.can('sendTests') && <TestCard {...props} state={testState} />}
           <RecentDeliveries actor={actor} filter={ref} base={base} limit={5} />
         </div>
         <div className={column}>
-          <SecretCard endpoint={endpoint} may={secretRights(scope)} />
+          <SecretCard endpoint={endpoint} may={secretRights(scope)} testState={testState} />
           <Configuration endpoint={endpoint} />
         </div>
       </div>

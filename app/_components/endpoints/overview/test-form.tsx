@@ -2,12 +2,22 @@
 
 import { type ReactNode, useState } from 'react';
 import { type Answer, AttemptAnswer } from '@/app/_components/deliveries/attempt-answer';
-import { Form } from '@/app/_components/ui';
+import { InFlight, PauseNotice, type SendState } from '@/app/_components/deliveries/send-state';
+import { Form, Submit } from '@/app/_components/ui';
 import type { EndpointRef } from '@/lib/access/reach';
 import { sendTest } from '../actions';
 
-/** Sends a test with the fields in `children`, and shows the answer below them. */
-export function TestForm({ target, children }: { target: EndpointRef; children: ReactNode }) {
+interface Props {
+  target: EndpointRef;
+  state: SendState;
+  /** The content of the button. */
+  submit: ReactNode;
+  /** The fields. */
+  children: ReactNode;
+}
+
+/** Sends a test, and shows the answer below its fields. */
+export function TestForm({ target, state: { pause, inFlightSince }, submit, children }: Props) {
   const [attempt, setAttempt] = useState<Answer>();
   function send(form: FormData) {
     setAttempt(undefined);
@@ -15,9 +25,19 @@ export function TestForm({ target, children }: { target: EndpointRef; children: 
   }
   return (
     <Form action={send} onSuccess={setAttempt} className="flex flex-col gap-3">
-      <div className="flex flex-wrap gap-2">{children}</div>
+      <PauseNotice pause={pause} what="A test event" />
+      <div className="flex flex-wrap gap-2">
+        {children}
+        <Submit variant="secondary" disabled={pause === 'holds'} {...(inFlightSince && { pending: true })}>
+          {submit}
+        </Submit>
+      </div>
       <div role="status" className="empty:-mt-3">
-        {attempt && <AttemptAnswer attempt={attempt} />}
+        {inFlightSince ? (
+          <InFlight what="A test event" since={inFlightSince} />
+        ) : (
+          attempt && <AttemptAnswer attempt={attempt} />
+        )}
       </div>
     </Form>
   );

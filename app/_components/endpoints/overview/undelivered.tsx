@@ -16,9 +16,11 @@ export function Undelivered({ scope, endpoint, query, health }: SectionProps & {
     { label: 'Failed', status: 'failed', count: failed, colour: 'text-danger' },
     { label: 'Skipped', status: 'skipped', count: skipped, colour: 'text-warn' },
   ] as const;
-  const recover = scope.can('resend') && !endpoint.disabled && (
+  const recover = scope.can('resend') && (
     <RecoverOffer
-      offered={behind && 'recover' in query}
+      asked={'recover' in query}
+      behind={behind}
+      hidden={endpoint.disabled}
       filter={filter}
       button={{ variant: behind ? 'primary' : 'secondary' }}
     />

@@ -1,7 +1,8 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { ActionButton, Submit } from '@/app/_components/ui';
+import type { SendState } from '@/app/_components/deliveries/send-state';
+import { ActionButton } from '@/app/_components/ui';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { SCHEMES } from '@/lib/signing/schemes';
 import { revokeOld } from '../actions';
@@ -29,13 +30,12 @@ function Step({ number, text, children }: { number: number; text: string; childr
 }
 
 /** How to finish a rotation that is under way. */
-export function Rotation({ endpoint, may }: { endpoint: Endpoint; may: Rights }) {
+export function Rotation({ endpoint, may, testState }: { endpoint: Endpoint; may: Rights; testState: SendState }) {
   const ref = refOf(endpoint);
   const old = endpoint.oldSecretExpiries.length > 1 ? 'ones' : 'one';
   const test = may.test && (
-    <TestForm key={Number(endpoint.updatedAt)} target={ref}>
+    <TestForm key={Number(endpoint.updatedAt)} target={ref} state={testState} submit="Test the new secret">
       <input type="hidden" name="newestOnly" value="1" />
-      <Submit variant="secondary">Test the new secret</Submit>
     </TestForm>
   );
   const finish = (trigger: string, title: string, label: string) =>

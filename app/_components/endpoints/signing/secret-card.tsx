@@ -2,6 +2,7 @@
 
 import { Eye, EyeOff } from 'lucide-react';
 import { useState } from 'react';
+import type { SendState } from '@/app/_components/deliveries/send-state';
 import { ActionButton, Button, Card, Copyable, Notice, Status, Time } from '@/app/_components/ui';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { SCHEMES } from '@/lib/signing/schemes';
@@ -21,7 +22,7 @@ function Key({ value, label }: { value?: string; label: string }) {
   );
 }
 
-export function SecretCard({ endpoint, may }: { endpoint: Endpoint; may: Rights }) {
+export function SecretCard({ endpoint, may, testState }: { endpoint: Endpoint; may: Rights; testState: SendState }) {
   const [revealed, setRevealed] = useState<Keys>();
   const keys = revealed && revealed.asOf >= endpoint.updatedAt ? revealed : undefined;
   const { signatureScheme, oldSecretExpiries, weakSecret } = endpoint;
@@ -61,7 +62,7 @@ export function SecretCard({ endpoint, may }: { endpoint: Endpoint; may: Rights 
                 {keys?.oldKeys[index] && <Key value={keys.oldKeys[index]} label={`old ${noun}`} />}
               </div>
             ))}
-            <Rotation endpoint={endpoint} may={may} />
+            <Rotation endpoint={endpoint} may={may} testState={testState} />
           </div>
         )}
       </div>
