@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import { bodyChanges } from './body-changes';
 import { ago, type Diagnosis, invalid, type SignatureCheck, warning } from './diagnosis';
-import { fingerprint, type FormerScheme } from './history';
+import { fingerprint, type FormerScheme, sameScheme, type SchemeChoice } from './history';
 import { publicKey } from './keys';
 import { resolveScheme, SCHEMES, type Scheme } from './schemes';
 
@@ -12,7 +11,7 @@ type HeaderMap = Map<string, string>;
 /** For this long after a change of scheme, the receiver is suspected of having missed it. */
 const RECENT_MS = 30 * 24 * 3600_000;
 
-const schemeOf = ({ scheme, custom }: Pick<SignatureCheck, 'scheme' | 'custom'>) => resolveScheme(scheme, custom);
+const schemeOf = ({ scheme, custom }: SchemeChoice) => resolveScheme(scheme, custom);
 
 /** Whether the request has a signature of this scheme. `standard` and `ed25519` share a header, but not its versions. */
 export function carries(headers: HeaderMap, { header, key, value }: Scheme) {
@@ -38,10 +37,10 @@ export function otherScheme(headers: HeaderMap, check: SignatureCheck): Diagnosi
   const own = schemeOf(check);
   const sent = check.sent?.headers ?? headers;
   // A former custom scheme may have had the same header, and signed other bytes.
-  const differs = (former: Scheme) =>
-    !carries(sent, own) || (former.header === own.header && !isDeepStrictEqual(former, own));
+  const differs = (entry: FormerScheme) =>
+    !carries(sent, own) || (schemeOf(entry).header === own.header && !sameScheme(entry, check));
   const former = inForce(check.history?.schemes, headers, check).findLast(
-    (entry) => carries(sent, schemeOf(entry)) && differs(schemeOf(entry)),
+    (entry) => carries(sent, schemeOf(entry)) && differs(entry),
   );
   const lacks = carries(sent, own) ? '' : `, so it has no ${own.label} signature in ${own.header}`;
   const resend = 'Resend the event to have it signed as it is now.';
@@ -89,7 +88,7 @@ export function receiverOnOtherScheme(check: SignatureCheck): Diagnosis | undefi
 export function missedMove(headers: HeaderMap, check: SignatureCheck): Diagnosis | undefined {
   const own = schemeOf(check);
   const stillSent = (entry: FormerScheme) =>
-    entry.scheme === 'custom' ? isDeepStrictEqual(entry.custom, check.custom) : carries(headers, schemeOf(entry));
+    entry.scheme === 'custom' ? sameScheme(entry, check) : carries(headers, schemeOf(entry));
   const former = check.history?.schemes.find((entry) => entry.endedAt > check.now - RECENT_MS && !stillSent(entry));
   // By now these have been found right. A shared secret proves nothing, since it may outlast a change of scheme.
   const knowsScheme = (own.key === 'ed25519' ? check.receiverSecret : check.computedSignature)?.trim();

@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import { companionKey, withoutPrefix } from './keys';
 import type { CustomSignature, SignatureScheme } from './schemes';
 import { revealedKey, standardSecret } from './secrets';
@@ -34,7 +33,12 @@ export const fingerprint = (secret: string) => hash('sha256', withoutPrefix(secr
 /** The same for a text secret and for the spelling that it gets on a move to `standard`. */
 const keyOf = (secret: string) => standardSecret(companionKey(secret.trim()));
 
-type Signing = Pick<SignerOptions, 'scheme' | 'custom' | 'secrets'>;
+export type SchemeChoice = Pick<SignerOptions, 'scheme' | 'custom'>;
+type Signing = SchemeChoice & Pick<SignerOptions, 'secrets'>;
+
+/** Custom schemes come from the database, which keeps their fields in one order. */
+export const sameScheme = (a: SchemeChoice, b: SchemeChoice) =>
+  a.scheme === b.scheme && JSON.stringify(a.custom ?? null) === JSON.stringify(b.custom ?? null);
 
 /** The history with what has ended between `before` and `after`, or nothing if nothing has. */
 export function historyAfter(history: SigningHistory, before: Signing, after: Signing, now: number) {
@@ -46,7 +50,7 @@ export function historyAfter(history: SigningHistory, before: Signing, after: Si
       endedAt: Math.min(expiresAt ?? now, now),
     }));
   const { scheme, custom = null } = before;
-  const moved = scheme !== after.scheme || !isDeepStrictEqual(custom, after.custom ?? null);
+  const moved = !sameScheme(before, after);
   if (!moved && secrets.length === 0) return undefined;
   return {
     schemes: [...(moved ? [{ scheme, custom, endedAt: now }] : []), ...history.schemes].slice(0, MAX_SCHEMES),
