@@ -21,6 +21,10 @@ export function signingOf(endpoint: EndpointRow) {
   return { scheme: signatureScheme, custom: customSignature, secrets: openCredentials(endpoint).secrets };
 }
 
+/** The audit log's name for a change of secrets. A move to another scheme may only end a grace period. */
+export const secretAction = (before: EndpointRow, after: EndpointRow) =>
+  signingOf(before).secrets[0]!.secret === signingOf(after).secrets[0]!.secret ? 'secret.revoked' : 'secret.rotated';
+
 /** Notes the scheme and the secrets that a change has ended. Call it under the subscriber's lock. */
 export async function recordSigningChange(before: EndpointRow, after: EndpointRow) {
   const endpointId = before.id;

@@ -59,6 +59,7 @@ test('a deleted subscriber is erased from every table, and its neighbour is unto
   expect(Object.keys(await traces(leaver)).sort()).toEqual([
     'audit_entry',
     'endpoint',
+    'manual_request',
     'person',
     'recovery',
     'subscriber',

@@ -155,6 +155,7 @@ const AGEING: [table: string, limit: number, columns: string, values: (days: num
 
 const SWEPT_WITH_EVENTS = ['event', 'delivery', 'attempt'];
 const EMPTIED_BY_THE_ENGINE = ['queue', 'attempt_tally', 'failure_count', 'delivery_tally', 'delivery_count'];
+const DELETED_WITH_ENDPOINTS = ['signing_history', 'manual_request'];
 const SETTINGS = ['install', '_prisma_migrations', 'subscriber', 'person', 'membership', 'event_type'];
 
 async function deleteAllOld() {
@@ -165,7 +166,7 @@ async function deleteAllOld() {
 test('every table has a rule', async () => {
   const tables = await sql(`select tablename from pg_tables where schemaname = 'hookwell'`);
   const ruled = [...AGEING.map(([table]) => table), ...SWEPT_WITH_EVENTS, ...EMPTIED_BY_THE_ENGINE, ...SETTINGS];
-  expect(new Set(tables.map(({ tablename }) => tablename))).toEqual(new Set(ruled));
+  expect(new Set(tables.map(({ tablename }) => tablename))).toEqual(new Set([...ruled, ...DELETED_WITH_ENDPOINTS]));
 });
 
 test('in each, the row past the limit goes and the row within it stays', async () => {
