@@ -63,6 +63,16 @@ test('known and unknown addresses get the same answers, and guesses lock out onl
   expect(await outcome(signInWithPassword(right, '192.0.2.2'))).toBe('ok');
 });
 
+test('a password reset ends the lock-out', async () => {
+  const { email } = await join(subscriber);
+  const attempt = (password) => outcome(signInWithPassword({ email, password }, '192.0.2.3'));
+  await Promise.all(Array.from({ length: 10 }, () => attempt('guess')));
+  expect(await attempt(PASSWORD)).toBe('rate_limited');
+  await requestLink({ purpose: 'reset', email });
+  await resetPassword(await mailedToken(email), { password: 'a second password' });
+  expect(await attempt('a second password')).toBe('ok');
+});
+
 test('links are limited alike for known and unknown addresses, and mailed only to the known', async () => {
   const [known, unknown] = [(await join(subscriber)).email, newAddress()];
   for (const email of [known, unknown]) {

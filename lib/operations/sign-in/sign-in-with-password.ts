@@ -16,14 +16,16 @@ const wrong = () => new HookwellError('unauthorized', 'The email address or the 
 /** Gives a session's token. Known and unknown addresses get the same answers and the same limits. */
 export async function signInWithPassword(input: unknown, ip?: string) {
   const { email, password } = parse(schema, input);
+  const user = await findAccount(email);
+  // Guesses count against the password that they were made at, so a new one ends the lock-out.
+  const target = `password ${user?.passwordHash ?? 'none'} for ${email}`;
   // The tight limit is for one address from one place, so that a stranger's guesses do not lock its owner out.
   const limits = {
-    [`password for ${email} from ${ip}`]: 10,
-    ...(ip && { [`password from ${ip}`]: 100, [`password for ${email}`]: 50 }),
+    [`${target} from ${ip}`]: 10,
+    ...(ip && { [`password from ${ip}`]: 100, [target]: 50 }),
   };
   for (const [key, max] of Object.entries(limits)) await limit(key, max, LIMIT_WINDOW_MS);
 
-  const user = await findAccount(email);
   if (!(await verifyPassword(password, user?.passwordHash)) || !user) throw wrong();
   await refund(Object.keys(limits));
   return transaction(async () => {
