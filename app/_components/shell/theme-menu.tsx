@@ -12,7 +12,10 @@ const THEMES = [
 // The root layout reads the cookie, so that the next page arrives in the right theme with no flash.
 function choose(theme: string) {
   document.documentElement.dataset.theme = theme;
-  document.cookie = `hookwell.theme=${theme}; path=/; max-age=31536000; samesite=lax`;
+  // Another site's frame keeps only the second kind, and plain HTTP only the first. Where both are kept, they agree.
+  for (const kind of ['samesite=lax', 'samesite=none; secure; partitioned']) {
+    document.cookie = `hookwell.theme=${theme}; path=/; max-age=31536000; ${kind}`;
+  }
 }
 
 export function ThemeMenu() {
