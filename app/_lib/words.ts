@@ -24,11 +24,14 @@ export const inWords = (name: string) =>
   );
 
 /** What follows the field in a path is often the user's own text, such as a header's name, so it stays as it is. */
-function withField({ path: [field, ...inner], message }: FieldError) {
-  if (field === undefined) return message;
-  const place = inner.map((step) => (typeof step === 'number' ? `item ${step + 1}` : step)).join(', ');
+export function fieldInWords([field, ...inner]: FieldError['path']) {
+  const place = inner.map((step) => (typeof step === 'number' ? `item ${step + 1}` : step)).join('.');
+  return inWords(String(field)) + (place && ` (${place})`);
+}
+
+function withField({ path, message }: FieldError) {
   // The complaint about a payload names the place itself.
-  return `${inWords(String(field))}${place && field !== 'payload' ? ` (${place})` : ''}: ${message}`;
+  return path.length ? `${fieldInWords(path[0] === 'payload' ? ['payload'] : path)}: ${message}` : message;
 }
 
 /** A refusal for a banner or a toast. The error's own message names fields as the API does. */

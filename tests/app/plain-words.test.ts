@@ -112,6 +112,7 @@ test.each([
   [{ changes: { ordered: { from: false, to: true } } }, 'Ordered changed from no to yes'],
   [{ changes: { eventTypes: { from: ['a.b', 'c'], to: [] } } }, 'Event types changed from a.b, c to none'],
   [{ changes: { basicAuth: { secret: true } } }, 'Basic auth changed (secret, so not recorded)'],
+  [{ changes: { 'metadata.myKey.a': { from: '1', to: '2' } } }, 'Metadata (myKey.a) changed from 1 to 2'],
   [{ fields: ['url', 'retrySchedule'], origin: 'https://a' }, 'Fields: URL, Retry schedule · Origin: https://a'],
   [{ kind: 'bulkReplay', filter: { tag: 'myTag' }, note: null }, 'Kind: Bulk replay · Tag: myTag'],
   [null, ''],

@@ -68,7 +68,7 @@ test('the audit log gets the old and new values of what changed, and nothing for
   expect((await listAudit(SYSTEM)).data[0].detail).toEqual({
     changes: {
       name: { from: 'Northwind', to: 'Northwind Payments' },
-      logo: { from: null, to: expect.stringContaining('a picture of 1 KB') },
+      logo: { from: null, to: expect.stringMatching(/^picture \w{12}$/) },
     },
   });
 });

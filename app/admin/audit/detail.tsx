@@ -1,13 +1,11 @@
 import { formatCount } from '@/app/_lib/format';
-import { inWords } from '@/app/_lib/words';
+import { fieldInWords, inWords } from '@/app/_lib/words';
 
 interface Change {
   from?: unknown;
   to?: unknown;
   secret?: boolean;
 }
-
-const MAX_LENGTH = 300;
 
 /** Facts whose values are names in the code. */
 const NAMED = ['fields', 'kind', 'reason', 'cause', 'capabilities'];
@@ -33,14 +31,7 @@ function factsInWords(facts: object): string[] {
 }
 
 function Value({ value }: { value: unknown }) {
-  const text = valueInWords(value);
-  if (isEmpty(value)) return <i>{text}</i>;
-  if (text.length <= MAX_LENGTH) return <span className="text-ink">{text}</span>;
-  return (
-    <span className="text-ink" title={text}>
-      {text.slice(0, MAX_LENGTH).toWellFormed()}…
-    </span>
-  );
+  return <span className={isEmpty(value) ? 'italic' : 'text-ink'}>{valueInWords(value)}</span>;
 }
 
 /** What an entry recorded: a line for each field that an edit changed, and one for the other facts. */
@@ -50,7 +41,7 @@ export function Detail({ detail }: { detail: unknown }) {
     <div className="text-xs text-muted">
       {Object.entries(changes).map(([name, { from, to, secret }]) => (
         <p key={name}>
-          {inWords(name)} changed
+          {fieldInWords(name.split('.'))} changed
           {secret ? (
             ' (secret, so not recorded)'
           ) : (

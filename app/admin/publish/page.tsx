@@ -72,7 +72,7 @@ export default async function PublishPage({ searchParams }: { searchParams: Prom
               <Field name="channels" label="Channels" optional hint="Separate them with commas.">
                 <Input mono />
               </Field>
-              <Field name="tags" label="Tags" optional hint="To find it by later.">
+              <Field name="tags" label="Tags" optional hint="To find it by later, with commas between.">
                 <Input mono />
               </Field>
             </div>

@@ -1,10 +1,10 @@
-import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { audit } from '@/lib/audit/audit';
-import { db, type Install, transaction } from '@/lib/db/client';
+import { db, transaction } from '@/lib/db/client';
 import { invalid, parse } from '@/lib/errors';
+import { readBranding } from '@/lib/mail/branding';
 import { email, requiredText } from '@/lib/operations/fields';
 import { identifyPicture } from './pictures';
 
@@ -35,15 +35,10 @@ function logoColumns(logo: Uint8Array | null) {
   return { logo: new Uint8Array(logo), logoType: picture.type };
 }
 
-/** The log gets a logo's size and checksum, which tell it from another. */
-function brandingOf({ publisherName, accentColor, replyTo, logo }: Install) {
-  const checksum = logo && crc32(logo).toString(16);
-  return {
-    name: publisherName,
-    accent: accentColor,
-    replyTo,
-    logo: logo && `a picture of ${Math.ceil(logo.length / 1024)} KB (${checksum})`,
-  };
+/** What the audit log compares. A logo is known by the hash in its address. */
+async function currentSettings() {
+  const { name, accent, replyTo, logoUrl } = await readBranding();
+  return { name, accent, replyTo, logo: logoUrl && `picture ${logoUrl.split('=')[1]}` };
 }
 
 const changesBetween = (before: Record<string, string | null>, after: Record<string, string | null>) =>
@@ -56,9 +51,9 @@ export async function updateBranding(actor: Actor, input: z.input<typeof schema>
   const { name, accent, replyTo, logo } = parse(schema, input);
   const data = { publisherName: name, accentColor: accent, replyTo, ...(logo !== undefined && logoColumns(logo)) };
   await transaction(async () => {
-    const before = await db().install.findFirstOrThrow();
+    const before = await currentSettings();
     await db().install.updateMany({ data });
-    const changes = changesBetween(brandingOf(before), brandingOf({ ...before, ...data }));
+    const changes = changesBetween(before, await currentSettings());
     if (Object.keys(changes).length > 0) await audit(actor, 'branding.updated', { detail: { changes } });
   });
 }
