@@ -5,7 +5,7 @@ import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { TROUBLED } from './demo/catalog.js';
+import { SETTINGS, TROUBLED } from './demo/catalog.js';
 import { keepPublishing } from './demo/publish.js';
 import { installPackages } from './install.js';
 import { inRoot, main, root } from './run.js';
@@ -44,10 +44,11 @@ async function seed(input) {
 }
 
 const guide = ({ url, apiKey, adminPassword, memberPassword, portalLink, receivers, folder }) => `
-Four subscribers get a few events a second, at healthy, slow, flaky and dead receivers on this machine.
+Four subscribers get a few events a minute, at healthy, slow, flaky and dead receivers on this machine.
+The month before the first start is generated. Four days before it, Example Market had an outage and recovered.
 Retries are cut to seconds, so the first alert reaches ${url}/admin/outbox within half a minute.
 
-  Console      ${url}/admin
+  Console      ${url}/admin?range=month
   Admin        ${ADMIN}  ${adminPassword}
   Portal       ${url}/portal
   Member       ${MEMBER}  ${memberPassword}
@@ -79,11 +80,7 @@ await main(import.meta.url, async ([folder = inRoot('.hookwell-demo')]) => {
     API_KEY: keys.apiKey,
     ADMIN_EMAIL: ADMIN,
     ADMIN_PASSWORD: keys.adminPassword,
-    ALLOWED_SUBNETS: 'loopback',
-    RETRY_SCHEDULE: '1s,3s,6s',
-    ALERT_DELAY: '5s',
-    RETENTION: '1d',
-    LOG_LEVEL: 'warn',
+    ...SETTINGS,
   });
 
   const secrets = {};

@@ -1,5 +1,14 @@
 import { randomInt } from 'node:crypto';
 
+export const SETTINGS = {
+  ALLOWED_SUBNETS: 'loopback',
+  RETRY_SCHEDULE: '1s,3s,6s',
+  ALERT_DELAY: '5s',
+  // The generated history begins 30 days back.
+  RETENTION: '60d',
+  LOG_LEVEL: 'warn',
+};
+
 const id = (prefix) => `${prefix}_${randomInt(100_000, 1_000_000)}`;
 const invoice = () => ({ invoiceId: id('inv'), amount: randomInt(500, 90_000), currency: 'EUR' });
 
@@ -27,19 +36,26 @@ function schemaOf(value) {
 }
 
 export const EVENT_TYPES = TYPES.map(([name, groupName, description, data]) => {
-  const payload = () => ({ type: name, timestamp: new Date().toISOString(), data: data() });
+  const payload = (at = Date.now()) => ({ type: name, timestamp: new Date(at).toISOString(), data: data() });
   const example = payload();
   const fields = { groupName, description, schemas: { 1: schemaOf(example) }, example: JSON.stringify(example) };
   return { name, fields, payload };
 });
 
-/** Each endpoint is named after the receiver behind it. */
+/** Each endpoint is named after the receiver behind it. `share` is the subscriber's part of the traffic. */
 export const SUBSCRIBERS = [
-  { uid: 'bakery', name: 'Example Bakery', endpoints: { healthy: null } },
-  { uid: 'freight', name: 'Example Freight', endpoints: { slow: null } },
-  { uid: 'studio', name: 'Example Studio', endpoints: { flaky: null } },
-  { uid: 'market', name: 'Example Market', endpoints: { healthy: ['order.*'], dead: ['invoice.*'] } },
+  { uid: 'bakery', name: 'Example Bakery', share: 6, endpoints: { healthy: null } },
+  { uid: 'freight', name: 'Example Freight', share: 2, endpoints: { slow: null } },
+  { uid: 'studio', name: 'Example Studio', share: 2, endpoints: { flaky: null } },
+  { uid: 'market', name: 'Example Market', share: 10, endpoints: { healthy: ['order.*'], dead: ['invoice.*'] } },
 ];
 
 /** The subscriber with something to see in its portal. */
 export const TROUBLED = 'market';
+
+const draw = (choices) => choices[randomInt(choices.length)];
+
+const LOTS = SUBSCRIBERS.flatMap(({ uid, share }) => Array(share).fill(uid));
+
+/** Who gets the next event, and its type. */
+export const drawEvent = () => ({ uid: draw(LOTS), type: draw(EVENT_TYPES) });

@@ -1,17 +1,22 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EVENT_TYPES, SUBSCRIBERS } from './catalog.js';
+import { drawEvent, EVENT_TYPES, SUBSCRIBERS } from './catalog.js';
 
-/** Publishes a few events a second through the API, as a backend would, until `signal` aborts. */
+/** Each subscriber gets an invoice at once. The pace then stays near that of the history, so that both show in a chart. */
+function* traffic() {
+  for (const { uid } of SUBSCRIBERS) yield { uid, type: EVENT_TYPES[0], pauseMs: 500 };
+  for (;;) yield { ...drawEvent(), pauseMs: randomInt(10_000, 30_000) };
+}
+
+/** Publishes through the API, as a backend would, until `signal` aborts. */
 export async function keepPublishing({ url, apiKey, signal }) {
   let lastProblem;
-  for (let turn = 0; !signal.aborted; turn++) {
-    const { uid } = SUBSCRIBERS[turn % SUBSCRIBERS.length];
-    const { name, payload } = EVENT_TYPES[Math.floor(turn / SUBSCRIBERS.length) % EVENT_TYPES.length];
+  for (const { uid, type, pauseMs } of traffic()) {
+    if (signal.aborted) return;
     const problem = await fetch(`${url}/api/v1/app/${uid}/msg`, {
       method: 'POST',
       headers: { authorization: `Bearer ${apiKey}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ eventType: name, payload: payload() }),
+      body: JSON.stringify({ eventType: type.name, payload: type.payload() }),
     })
       .then(async (response) => {
         const { detail } = await response.json();
@@ -20,6 +25,6 @@ export async function keepPublishing({ url, apiKey, signal }) {
       .catch((error) => error.message);
     if (problem && problem !== lastProblem && !signal.aborted) console.error(`Could not publish: ${problem}`);
     lastProblem = problem ?? lastProblem;
-    await sleep(randomInt(100, 500));
+    await sleep(pauseMs);
   }
 }

@@ -21,6 +21,7 @@ test('the demo shows an alert, all that it prints works, and it runs twice', asy
   const env = { PATH: process.env.PATH, PORT, DATABASE_URL: 'not a URL' };
   const start = () => startProgram(process.execPath, [inRoot('scripts/demo.js'), 'data'], /Ctrl-C/, { cwd, env });
   let demo = await start();
+  const alerts = page.getByRole('link', { name: /^Webhooks for Example Market/ });
   const printed = (pattern) => pattern.exec(demo.output()).slice(1);
 
   async function publishAsPrinted() {
@@ -41,10 +42,12 @@ test('the demo shows an alert, all that it prints works, and it runs twice', asy
     await expect(page.getByText('Example Market').first()).toBeVisible();
     await signInAsPrinted('Member', '/portal');
     await page.waitForURL(/\/portal\/app_/);
+    await page.getByRole('link', { name: 'Recoveries' }).click();
+    await expect(page.getByRole('main')).toContainText('Finished');
     await signInAsPrinted('Admin', '/admin/outbox');
-    await expect(page.getByRole('link', { name: /^Webhooks for Example Market: .* failed$/ })).toBeVisible({
-      timeout: 120_000,
-    });
+    // The outage in the history brought three.
+    await expect(alerts).toHaveCount(4, { timeout: 120_000 });
+    await expect(alerts.first()).toHaveText(/ failed$/);
     const [fix] = printed(/(curl .*\/fix)/);
     expect(await shell(fix)).toContain('works again');
 
@@ -53,7 +56,7 @@ test('the demo shows an alert, all that it prints works, and it runs twice', asy
     demo = await start();
     await publishAsPrinted();
     await page.reload();
-    await expect(page.getByRole('link', { name: /^Webhooks for Example Market/ })).toBeVisible();
+    await expect(alerts).toHaveCount(4);
   } finally {
     await demo.kill();
     await rm(cwd, { recursive: true, force: true });
