@@ -2,13 +2,19 @@ import { shortUrl } from '@/app/_components/deliveries/links';
 import { Badge, Link, Status, Table, Td, Th, Time, Tr } from '@/app/_components/ui';
 import { formatCount, plural } from '@/app/_lib/format';
 import type { FailureGroup } from '@/lib/operations/failures/list-failures';
+import type { FailureCounts } from '@/lib/operations/failures/unresolved';
 import { causeLabel, explain } from '@/lib/outbound/causes';
 import { type GroupBy, groupHref, STATUS_NAMES } from './params';
 
 export const causeTitle = ({ cause }: FailureGroup) => (cause ? causeLabel(cause) : 'Skipped');
 
-export const whoIsHit = ({ endpoints, subscribers }: { endpoints: number; subscribers: number }) =>
-  `${plural(endpoints, 'endpoint')} of ${plural(subscribers, 'subscriber')}`;
+export const whoIsHit = ({ endpoints, subscribers, operational }: FailureCounts) =>
+  [
+    subscribers > 0 && `${plural(endpoints - operational, 'endpoint')} of ${plural(subscribers, 'subscriber')}`,
+    operational > 0 && plural(operational, 'operational endpoint'),
+  ]
+    .filter(Boolean)
+    .join(' and ');
 
 export function EndpointState({ endpoint }: Pick<FailureGroup, 'endpoint'>) {
   if (endpoint?.deleted) return <Badge>Deleted</Badge>;

@@ -12,8 +12,8 @@ export function Verdict({
   if (verdict === 'none') {
     return (
       active > 0 && (
-        <Notice tone="ok" title="No endpoint in use is failing now">
-          What is listed here failed earlier, or belongs to an endpoint that is idle or disabled.
+        <Notice tone="ok" title="No subscriber’s endpoint in use is failing now">
+          What is listed here failed earlier, or belongs to an endpoint that is idle, disabled or operational.
         </Notice>
       )
     );

@@ -21,14 +21,14 @@ export const REVIEW_FAILURES: Block = { button: 'Review the failures', url: '/ad
 function subscriberBox(items: [Item, ...Item[]]): Block {
   const { subscriberId, subscriberName } = items[0];
   const failed = exhaustedIn(items);
-  const hosts = [...new Set(items.map(({ host }) => host))];
+  const names = [...new Set(items.map(({ endpointName }) => endpointName))];
   const news = items.filter(({ kind }) => kind !== 'exhausted').slice(0, 3);
   return {
     title: subscriberName,
     lines: [
-      hosts.slice(0, 3).join(', ') + (hosts.length > 3 ? ` and ${hosts.length - 3} more` : ''),
+      names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : ''),
       ...(failed ? [`${deliveries(failed)} ran out of retries: ${causesOf(items)}.`] : []),
-      ...news.map((item) => `${item.host}: ${headline(item)}`),
+      ...news.map((item) => `${item.endpointName}: ${headline(item)}`),
     ],
     link: { label: 'Review and recover', url: recoverPath(subscriberId) },
   };

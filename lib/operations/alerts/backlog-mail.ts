@@ -3,20 +3,18 @@ import { readBranding } from '@/lib/mail/branding';
 import type { Block } from '@/lib/mail/layout';
 import { queueMail } from '@/lib/mail/queue-mail';
 import { mailAdmins } from './admin-mail';
+import { withEndpointNames } from './endpoint-names';
 import { RECIPIENTS } from './recipients';
-import { counted, endpointLink, utc } from './wording';
+import { counted, endpointLink, isOperational, OPERATIONAL_FRAME, subscriberFrame, utc } from './wording';
 
 export interface Warned {
   id: string;
   subscriberId: string;
-  url: string;
   paused: boolean;
   deadline: Date;
 }
 
-const hostOf = ({ url }: Warned) => new URL(url).host;
-
-const box = (endpoint: Warned, title = hostOf(endpoint)): Block => ({
+const box = (endpoint: Warned & { endpointName: string }, title = endpoint.endpointName): Block => ({
   title,
   lines: [
     `It will be disabled on ${utc(endpoint.deadline)}, unless it catches up.`,
@@ -38,27 +36,24 @@ export async function mailBacklogWarnings(warned: Warned[]) {
   const subscribers = await query<{ id: string; name: string; to: string[] }>(sql`
     select id, name, ${RECIPIENTS} as "to" from hookwell.subscriber s
     where id = any(${warned.map(({ subscriberId }) => subscriberId)}) order by id`);
+  const named = await withEndpointNames(warned.map((endpoint) => ({ ...endpoint, endpointId: endpoint.id })));
   const untold: Block[] = [];
   for (const { id, name, to } of subscribers) {
-    const own = warned.filter(({ subscriberId }) => subscriberId === id);
-    if (to.length === 0) {
-      untold.push(...own.map((endpoint) => box(endpoint, `${name}: ${hostOf(endpoint)}`)));
+    const own = named.filter(({ subscriberId }) => subscriberId === id);
+    if (to.length === 0 && !isOperational(id)) {
+      untold.push(...own.map((endpoint) => box(endpoint, `${name}: ${endpoint.endpointName}`)));
       continue;
     }
-    const heading = `${own.length === 1 ? hostOf(own[0]!) : counted(own.length, 'endpoint')} will be disabled`;
-    await queueMail({
+    const heading = `${own.length === 1 ? own[0]!.endpointName : counted(own.length, 'endpoint')} will be disabled`;
+    const { topic, about, why } = isOperational(id) ? OPERATIONAL_FRAME : subscriberFrame(publisher, name);
+    const mail = {
       kind: 'warning',
-      to,
       subscriberId: id,
-      subject: `Webhooks for ${name}: ${heading}`,
+      subject: `${topic}: ${heading}`,
       heading,
-      blocks: [
-        `This is about the webhooks that ${publisher} sends to ${name}.`,
-        WHY,
-        ...own.map((endpoint) => box(endpoint)),
-        { note: `You get this as an owner or alert address of ${name}.` },
-      ],
-    });
+      blocks: [about, WHY, ...own.map((endpoint) => box(endpoint)), { note: why }],
+    };
+    await (to.length ? queueMail({ ...mail, to }) : mailAdmins(mail));
   }
   if (untold.length === 0) return;
   await mailAdmins({

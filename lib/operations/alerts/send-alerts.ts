@@ -1,7 +1,7 @@
 import { config } from '@/lib/config';
 import { query, sql } from '@/lib/db/client';
 import { oneAtATime } from '@/lib/db/one-at-a-time';
-import { idFloor } from '@/lib/ids';
+import { idFloor, SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import { readBranding } from '@/lib/mail/branding';
 import { queueMail } from '@/lib/mail/queue-mail';
 import { ago, DAY, HOUR } from '../retention/periods';
@@ -9,6 +9,7 @@ import { adminAddresses, mailAdmins, overview } from './admin-mail';
 import { countNotices, groupItems, takeItems } from './items';
 import { RECIPIENTS } from './recipients';
 import { subscriberMail } from './subscriber-mail';
+import { isOperational } from './wording';
 
 const PAGE = 50;
 
@@ -59,7 +60,7 @@ async function tellAdminsInstead(due: Due[]) {
   const [lately] = await query<{ single: number; shared: number }>(sql`
     select count(subscriber_id)::int as single, (count(*) - count(subscriber_id))::int as shared from hookwell.mail
     where id > ${idFloor('mail', Date.now() - HOUR)} and created_at > ${ago(HOUR)}
-      and kind = 'alert' and recipients <@ ${await adminAddresses()}::text[]`);
+      and subscriber_id is distinct from ${SYSTEM_SUBSCRIBER_ID} and kind = 'alert' and recipients <@ ${await adminAddresses()}::text[]`);
   if (lately!.single + due.length <= ADMIN_MAILS_AN_HOUR) return mailEach(due);
   if (lately!.shared > 0) return;
   const { subscribers, blocks } = overview(await take(due));
@@ -75,9 +76,10 @@ export function sendAlerts() {
   return oneAtATime('alerts', async () => {
     if (await countNotices()) return true;
     const due = await dueSubscribers();
-    const reachable = due.filter(({ to }) => to.length > 0);
+    const hasOwnMail = ({ id, to }: Due) => to.length > 0 || isOperational(id);
+    const reachable = due.filter(hasOwnMail);
     await mailEach(reachable.slice(0, PAGE));
-    await tellAdminsInstead(due.filter(({ to }) => to.length === 0));
+    await tellAdminsInstead(due.filter((subscriber) => !hasOwnMail(subscriber)));
     return reachable.length > PAGE;
   });
 }

@@ -1,7 +1,19 @@
 import type { Block } from '@/lib/mail/layout';
 import { explain } from '@/lib/outbound/causes';
 import { exhaustedIn, groupItems, type Item } from './items';
-import { counted, deadline, deliveries, endpointLink, headline, listed, recoverPath, whatHappened } from './wording';
+import {
+  counted,
+  deadline,
+  deliveries,
+  endpointLink,
+  headline,
+  isOperational,
+  listed,
+  OPERATIONAL_FRAME,
+  recoverPath,
+  subscriberFrame,
+  whatHappened,
+} from './wording';
 
 type Group = [Item, ...Item[]];
 
@@ -15,7 +27,7 @@ const STATE_LINES = {
 };
 
 function endpointBox(items: Group): Block {
-  const { subscriberId, endpointId, host, endpointState } = items[0];
+  const { subscriberId, endpointId, endpointName, endpointState } = items[0];
   const state = stateOf(items);
   const exhausted = items.filter(({ kind }) => kind === 'exhausted').sort((a, b) => b.count - a.count);
   const told = state ? [state, ...exhausted] : exhausted;
@@ -26,7 +38,7 @@ function endpointBox(items: Group): Block {
     ...STATE_LINES[endpointState],
   ];
   const link = endpointLink(subscriberId, endpointId);
-  return { title: host, lines, link: endpointState === 'deleted' ? undefined : link };
+  return { title: endpointName, lines, link: endpointState === 'deleted' ? undefined : link };
 }
 
 const STATE_SUBJECTS = [
@@ -37,7 +49,8 @@ const STATE_SUBJECTS = [
 
 /** The exhausted deliveries, and the gravest news of an endpoint. */
 function subjectOf(endpoints: Group[]) {
-  const name = (groups: Group[]) => (groups.length === 1 ? groups[0]![0].host : counted(groups.length, 'endpoint'));
+  const name = (groups: Group[]) =>
+    groups.length === 1 ? groups[0]![0].endpointName : counted(groups.length, 'endpoint');
   const failed = endpoints.filter(exhaustedIn);
   const [state] = STATE_SUBJECTS.flatMap(([kind, one, many]) => {
     const groups = endpoints.filter((items) => stateOf(items)?.kind === kind);
@@ -47,21 +60,28 @@ function subjectOf(endpoints: Group[]) {
   return [exhausted, state].filter(Boolean).join('; ');
 }
 
-/** The alert about one subscriber. Its links grant nothing, since mail is forwarded and alert addresses are shared. */
-export function subscriberMail(items: Group, { publisher, toAdmins }: { publisher: string; toAdmins: boolean }) {
-  const { subscriberId, subscriberName } = items[0];
-  const endpoints = groupItems(items, 'endpointId');
-  const heading = subjectOf(endpoints);
+function frameOf({ subscriberId, subscriberName }: Item, publisher: string, toAdmins: boolean) {
+  if (isOperational(subscriberId)) return OPERATIONAL_FRAME;
+  const frame = subscriberFrame(publisher, subscriberName);
   const why = toAdmins
     ? `You get this as an admin, because ${subscriberName} has no owner or alert address.`
-    : `You get this as an owner or alert address of ${subscriberName}. If you have no account, open your webhook ` +
-      `settings in ${publisher} and go to Deliveries, or ask an owner to invite you.`;
+    : `${frame.why} If you have no account, open your webhook settings in ${publisher} and go to Deliveries, ` +
+      'or ask an owner to invite you.';
+  return { ...frame, why };
+}
+
+/** The alert about one subscriber. Its links grant nothing, since mail is forwarded and alert addresses are shared. */
+export function subscriberMail(items: Group, { publisher, toAdmins }: { publisher: string; toAdmins: boolean }) {
+  const { subscriberId } = items[0];
+  const endpoints = groupItems(items, 'endpointId');
+  const heading = subjectOf(endpoints);
+  const { topic, about, why } = frameOf(items[0], publisher, toAdmins);
   const blocks: Block[] = [
-    `This is about the webhooks that ${publisher} sends to ${subscriberName}.`,
+    about,
     ...listed(endpoints, 'endpoint', endpointBox),
     { button: 'Review and recover', url: recoverPath(subscriberId) },
     ...deadline(items),
     { note: `${why} Alerts come at most hourly, and daily while nothing changes.` },
   ];
-  return { subscriberId, subject: `Webhooks for ${subscriberName}: ${heading}`, heading, blocks };
+  return { subscriberId, subject: `${topic}: ${heading}`, heading, blocks };
 }

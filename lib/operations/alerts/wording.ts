@@ -1,3 +1,4 @@
+import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import type { Block } from '@/lib/mail/layout';
 import { type Cause, causeLabel, explain } from '@/lib/outbound/causes';
 import { recoverableUntil } from '../retention/periods';
@@ -16,11 +17,33 @@ export const deliveries = (count: number) => counted(count, 'delivery', 'deliver
 export const utc = (time: Date) =>
   `${time.toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone: 'UTC' })} UTC`;
 
-export const recoverPath = (subscriberId: string) => `/portal/${subscriberId}/deliveries?unresolved=1&recover=1`;
+/** Operational webhooks are the publisher's own. Their subscriber is no customer, and their pages are in the console. */
+export const isOperational = (subscriberId: string) => subscriberId === SYSTEM_SUBSCRIBER_ID;
+
+export const recoverPath = (subscriberId: string) =>
+  isOperational(subscriberId)
+    ? `/admin/deliveries?subscriber=${subscriberId}&unresolved=1&recover=1`
+    : `/portal/${subscriberId}/deliveries?unresolved=1&recover=1`;
 
 export const endpointLink = (subscriberId: string, endpointId: string) => ({
   label: 'Open the endpoint',
-  url: `/portal/${subscriberId}/endpoints/${endpointId}`,
+  url: isOperational(subscriberId)
+    ? `/admin/operational-webhooks/${endpointId}`
+    : `/portal/${subscriberId}/endpoints/${endpointId}`,
+});
+
+/** How a mail about the operational endpoints begins its subject and its text, and says why it came. */
+export const OPERATIONAL_FRAME = {
+  topic: 'Operational webhooks',
+  about: 'This is about the operational webhooks that Hookwell sends to your own backend.',
+  why: 'You get this as an admin.',
+};
+
+/** The same for a subscriber's endpoints. */
+export const subscriberFrame = (publisher: string, name: string) => ({
+  topic: `Webhooks for ${name}`,
+  about: `This is about the webhooks that ${publisher} sends to ${name}.`,
+  why: `You get this as an owner or alert address of ${name}.`,
 });
 
 export const whatHappened = (cause: Cause | null) => (cause ? explain({ cause }).what : '');

@@ -1,5 +1,6 @@
 import { query, type Sql, sql } from '@/lib/db/client';
 import { foldTallies } from '@/lib/engine/summaries';
+import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import type { Cause } from '@/lib/outbound/causes';
 import { distinct } from './unresolved';
 
@@ -7,7 +8,7 @@ import { distinct } from './unresolved';
 const MANY_SUBSCRIBERS = 3;
 
 export interface Spread {
-  /** Enabled endpoints that were sent something in this hour or the last. */
+  /** Subscribers' enabled endpoints that were sent something in this hour or the last. */
   active: number;
   /** Those of them whose latest attempts have all failed. */
   failing: number;
@@ -25,7 +26,7 @@ export async function readSpread(among: Sql = sql`true`) {
       where span = 'hour' and starts_at > now() - interval '2 hours'
     ), active as (
       select subscriber_id, failing_since, last_cause from hookwell.endpoint e join lately using (id)
-      where e.deleted_at is null and e.disabled_reason is null and ${among}
+      where e.deleted_at is null and e.disabled_reason is null and ${among} and e.subscriber_id <> ${SYSTEM_SUBSCRIBER_ID}
         and e.subscriber_id not in (select id from hookwell.subscriber where deleted_at is not null)
     ), failing as (select * from active where failing_since is not null)
     select (select count(*) from active)::int as active, count(*)::int as failing,

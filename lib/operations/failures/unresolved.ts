@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { type Sql, sql } from '@/lib/db/client';
 import { UNMERGED_ENDPOINTS } from '@/lib/engine/summaries';
+import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import { allOf, type Condition } from '@/lib/operations/deliveries/conditions';
 import { failureCountsSql, whereGroup } from '@/lib/operations/deliveries/filter-sql';
 import { type ReachedFilter, reachFilter } from '@/lib/operations/deliveries/reach-filter';
@@ -36,7 +37,8 @@ export function unresolvedSql(filter: ReachedFilter, also?: Condition) {
     from ${rows} and ${needsSum} group by 1, 2, 3, 4 having sum(count) > 0)`;
 }
 
-export type FailureCounts = Record<FailureStatus | 'count' | 'subscribers' | 'endpoints', number>;
+/** `operational` counts those of the endpoints that take operational webhooks, and so belong to no subscriber. */
+export type FailureCounts = Record<FailureStatus | 'count' | 'subscribers' | 'endpoints' | 'operational', number>;
 
 export const statusesIn = (counts: FailureCounts) => FAILURE_STATUSES.filter((status) => counts[status] > 0);
 
@@ -49,4 +51,5 @@ export const COUNTS = sql`
   coalesce(sum(count) filter (where status = 'pending'), 0)::int as pending,
   coalesce(sum(count) filter (where status = 'failed'), 0)::int as failed,
   coalesce(sum(count) filter (where status = 'skipped'), 0)::int as skipped,
-  ${distinct(sql`subscriber_id`)} as subscribers, ${distinct(sql`endpoint_id`)} as endpoints`;
+  ${distinct(sql`nullif(subscriber_id, ${SYSTEM_SUBSCRIBER_ID})`)} as subscribers, ${distinct(sql`endpoint_id`)} as endpoints,
+  ${distinct(sql`case when subscriber_id = ${SYSTEM_SUBSCRIBER_ID} then endpoint_id end`)} as operational`;

@@ -51,7 +51,7 @@ async function warn() {
       select id from hookwell.endpoint e
       where id = any(array${WITH_BACKLOG}) and ${ENABLED} and backlog_deadline is null and ${isBehind(settled)}
       order by subscriber_id limit ${PAGE} for no key update skip locked))
-    returning id, subscriber_id as "subscriberId", url, paused, backlog_deadline as deadline`);
+    returning id, subscriber_id as "subscriberId", paused, backlog_deadline as deadline`);
   await mailBacklogWarnings(warned);
   return warned.length === PAGE;
 }

@@ -1,4 +1,5 @@
 import { Bell } from 'lucide-react';
+import { shortUrl } from '@/app/_components/deliveries/links';
 import {
   ButtonLink,
   Card,
@@ -53,16 +54,22 @@ export default async function AlertsPage({ params }: { params: Promise<{ subscri
               </>
             }
           >
-            {alerts.map(({ id, kind, host, endpointId, headline, reason, lastAt }) => (
+            {alerts.map(({ id, kind, url, tag, endpointId, headline, reason, lastAt }) => (
               <Tr key={id}>
-                <Td>{KINDS[kind]}</Td>
+                <Td>
+                  {KINDS[kind]}
+                  <div className="mt-1 text-xs text-muted sm:hidden">
+                    <Time value={lastAt} className="relative" />
+                  </div>
+                </Td>
                 <Td fill>
                   <Link
                     href={href(`${base}/deliveries`, { endpoint: endpointId, unresolved: '1' })}
-                    className="row-link block font-medium"
+                    className="row-link block font-medium wrap-anywhere whitespace-normal!"
                   >
-                    {host}
+                    {shortUrl(url)}
                   </Link>
+                  {tag && <div className="text-xs wrap-anywhere whitespace-normal!">{tag}</div>}
                   <div className="text-xs whitespace-normal! text-muted">
                     {headline} {reason}
                   </div>
