@@ -30,6 +30,8 @@ export interface Job {
   event: Sendable;
   lease?: Lease;
   test?: boolean;
+  /** The endpoint has taken this event before, so a failure now is no loss. */
+  replay?: boolean;
   newestOnly?: boolean;
   /** When the request times out at the latest, because the call of the cron route that claimed it ends. */
   cutAt?: number;

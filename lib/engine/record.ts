@@ -20,8 +20,13 @@ export interface Result {
   goneUrl?: string;
 }
 
-function waitAfter({ endpoint, lease }: Job, { cause, retryAfterMs }: Attempt) {
+/** A 4xx, other than those that ask for patience. */
+const isRefusal = (status: number) => status >= 400 && status < 500 && status !== 408 && status !== 429;
+
+function waitAfter({ endpoint, lease, replay }: Job, { cause, statusCode, retryAfterMs }: Attempt) {
   if (!cause || !lease) return undefined;
+  // A receiver may refuse what it already has. In a line, a replay's retries would hold up live events with no alert.
+  if (replay && (isRefusal(statusCode) || endpoint.ordered)) return undefined;
   // After a catch-up the row goes back to its former due time.
   if (lease.catchingUp) return retryAfterMs ?? 0;
   return retryWait(endpoint.schedule, lease.step, retryAfterMs) ?? undefined;
@@ -34,7 +39,7 @@ function outcomeOf({ lease }: Job, { cause }: Attempt, wait?: number): Outcome {
 }
 
 export function resultOf(job: Job, attempt: Attempt): Result {
-  const { endpoint, event, lease, test } = job;
+  const { endpoint, event, lease, test, replay } = job;
   const wait = waitAfter(job, attempt);
   const row: ResultRow = {
     id: attempt.id,
@@ -50,20 +55,21 @@ export function resultOf(job: Job, attempt: Attempt): Result {
     cause: attempt.cause ?? undefined,
     detail: attempt.detail ?? undefined,
     test: test || undefined,
+    replay: replay || undefined,
     lease: lease?.token,
     recovery: lease?.recoveryId ?? undefined,
     outcome: outcomeOf(job, attempt, wait),
     wait,
   };
-  return { row, goneUrl: attempt.cause === 'gone' && !test ? endpoint.url : undefined };
+  return { row, goneUrl: attempt.cause === 'gone' && !test && !replay ? endpoint.url : undefined };
 }
 
-/** In id order, which is the order of locking. A test's failure or a fault of ours is not held against the endpoint. */
+/** In id order, which is the order of locking. A failed test or replay, or a fault of ours, is not held against the endpoint. */
 function healthOf(rows: ResultRow[]) {
   const health = new Map<string, HealthRow>();
-  for (const { id, event, endpoint, cause, test } of rows) {
+  for (const { id, event, endpoint, cause, test, replay } of rows) {
     if (!cause) health.set(endpoint, { endpoint, delivered: event });
-    else if (!test && cause !== 'internal') {
+    else if (!test && !replay && cause !== 'internal') {
       health.set(endpoint, { endpoint, failedAt: timeOfId(id), ...health.get(endpoint), cause });
     }
   }

@@ -1,12 +1,14 @@
 import { afterCommit, query, sql } from '@/lib/db/client';
 import type { DeliveryKey } from './job';
+import { countOutcomes } from './sql/count-outcomes';
 import { keyRows, lockDeliveries } from './sql/lock-deliveries';
 import { wakeJob } from './wake';
 
 /**
  * Queues deliveries, or events never sent to an endpoint, with a fresh schedule, and gives their number. It leaves out
  * what cannot be sent, and what is being sent or recovered already. One that waits in an ordered line keeps its place.
- * Without `evenDelivered` it also leaves out what has been delivered since the keys were picked. Call it in a transaction.
+ * Without `evenDelivered` it also leaves out what has been delivered since the keys were picked; with it, such a
+ * delivery stays delivered while it is replayed. Call it in a transaction.
  */
 export async function requeue(recoveryId: string, keys: DeliveryKey[], evenDelivered = false) {
   await lockDeliveries(keys);
@@ -26,7 +28,8 @@ export async function requeue(recoveryId: string, keys: DeliveryKey[], evenDeliv
       where (select subscriber_id from hookwell.endpoint where id = k.endpoint_id and deleted_at is null) = e.subscriber_id
         and (${evenDelivered} or d.status is distinct from 'delivered')
       on conflict (event_id, endpoint_id) do update set
-        recovery_id = excluded.recovery_id, former_status = 'pending', former_step = q.step,
+        recovery_id = excluded.recovery_id, former_step = q.step,
+        former_status = case when q.former_status = 'delivered' then q.former_status else 'pending' end,
         former_due_at = coalesce(q.resume_at, q.due_at), step = 0, due_at = now(), queued_at = now(), resume_at = null,
         lane = case when q.lane = 'line' then q.lane else 'recovery' end
       where q.lease is null and q.recovery_id is null and q.logged
@@ -35,8 +38,9 @@ export async function requeue(recoveryId: string, keys: DeliveryKey[], evenDeliv
     reopened as (
       insert into hookwell.delivery as d (event_id, endpoint_id, subscriber_id, event_type, status)
       select event_id, endpoint_id, subscriber_id, event_type, 'pending' from queued where logged
-      on conflict (event_id, endpoint_id) do update set status = 'pending' where d.status <> 'pending'
-    )
+      on conflict (event_id, endpoint_id) do update set status = 'pending' where d.status in ('failed', 'skipped')
+    ),
+    counted as (${countOutcomes(sql`select ${recoveryId}::text, endpoint_id, 'queued', '', 0 from queued`)})
     select count(*)::int as count from queued`);
   await afterCommit(() => wakeJob('deliveries'));
   return result!.count;

@@ -1,4 +1,5 @@
-import { query, sql, transaction } from '@/lib/db/client';
+import { query, sql, type Sql, transaction } from '@/lib/db/client';
+import { dismissOfDeleted } from './dismiss';
 import type { DeliveryKey } from './job';
 import { scheduleSpan } from './retry';
 import type { EndpointSettings } from './settings';
@@ -17,7 +18,21 @@ export async function skipWaiting(endpointId: string) {
   const disabled = sql`(select disabled_reason from hookwell.endpoint where id = ${endpointId}) is not null`;
   const reason = endpoint?.deleted === false ? 'disabled' : 'deleted';
   const page = waitingPage(endpointId, reason === 'disabled' ? disabled : sql`true`);
-  return (await endRows(page, { status: 'skipped', reason })) === END_PAGE;
+  const more = (await endRows(page, { status: 'skipped', reason })) === END_PAGE;
+  if (reason === 'deleted') await dismissOfDeleted(endpointId);
+  return more;
+}
+
+/** Takes the failures of deleted endpoints off the review, however long ago they were deleted. */
+async function dismissDeleted() {
+  const deleted = await query<{ id: string }>(sql`
+    select id from hookwell.endpoint e
+    where deleted_at is not null and (select deleted_at is null from hookwell.subscriber where id = e.subscriber_id)
+      and (select sum(count) from hookwell.failure_count where endpoint_id = e.id and status <> 'pending') > 0
+    limit ${STOPPED_PER_RUN}`);
+  let more = false;
+  for (const { id } of deleted) if (await dismissOfDeleted(id)) more = true;
+  return more;
 }
 
 /** Skips what disabling or deleting left: later pages, and the retries of requests that were under way. */
@@ -29,7 +44,7 @@ export async function skipStopped() {
     where disabled_reason is not null or deleted_at is not null limit ${STOPPED_PER_RUN}`);
   let more = stopped.length === STOPPED_PER_RUN;
   for (const { id } of stopped) if (await skipWaiting(id)) more = true;
-  return more;
+  return (await dismissDeleted()) || more;
 }
 
 /** Skips an event's pending deliveries, or only the one to `endpointId`. A request under way is not recalled. */
@@ -49,6 +64,14 @@ export async function skipEvent(eventId: string, reason: 'cancelled' | 'expunged
   });
   wakeJob('deliveries');
   return count;
+}
+
+/** Gives up on the waiting replays for which `condition` holds. */
+export function dropReplays(condition: Sql) {
+  const rows = sql`ctid = any(array(
+    select ctid from hookwell.queue where ${condition} and (former_status = 'delivered' and lease is null) is true
+    for update skip locked))`;
+  return endRows(rows, { status: 'failed', cause: null });
 }
 
 /**

@@ -64,7 +64,7 @@ test('cancelling returns the unsent deliveries to their former state', async () 
   await log.patch({ paused: true });
   const before = await log.deliveries();
   const { id } = await svix.endpoint.bulkReplay(log.app, log.endpoint, { since: EPOCH });
-  await log.reach('pending', 'pending', 'pending', 'pending');
+  await log.reach('success', 'pending', 'pending', 'pending');
   expect(await count({ subscriber: log.app })).toMatchObject({ total: 0 });
   await api('POST', `/recovery/${id}/cancel`);
   expect(await ended(id)).toMatchObject({ cancelled: true, delivered: 0, remaining: 0 });

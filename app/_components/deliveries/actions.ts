@@ -4,6 +4,7 @@ import { act } from '@/app/_lib/act';
 import { text } from '@/app/_lib/form-data';
 import { plural } from '@/app/_lib/format';
 import { copyAsCurl } from '@/lib/operations/deliveries/copy-as-curl';
+import type { Counted } from '@/lib/operations/deliveries/counted';
 import { countDismissible, dismissDeliveries } from '@/lib/operations/deliveries/dismiss-deliveries';
 import type { DeliveryFilter } from '@/lib/operations/deliveries/filter';
 import type { DeliveryRef } from '@/lib/operations/deliveries/reach-delivery';
@@ -26,8 +27,8 @@ export async function countToDismiss(filter: DeliveryFilter) {
   return act((actor) => countDismissible(actor, filter), { reply: (count) => count, refresh: false });
 }
 
-export async function dismiss(filter: DeliveryFilter, form: FormData) {
-  return act((actor) => dismissDeliveries(actor, filter, { note: text(form, 'note') }), {
+export async function dismiss(filter: DeliveryFilter, form: FormData, counted?: Counted) {
+  return act((actor) => dismissDeliveries(actor, filter, { note: text(form, 'note') }, counted), {
     success: ({ dismissed }) => `Dismissed ${plural(dismissed, 'delivery', 'deliveries')}`,
   });
 }

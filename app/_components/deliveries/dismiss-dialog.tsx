@@ -3,17 +3,18 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { plural } from '@/app/_lib/format';
 import type { DeliveryFilter } from '@/lib/operations/deliveries/filter';
+import { useCount } from '../recoveries/use-count';
 import { type Button, Dialog, Field, Form, FormActions, Notice, Submit, Textarea } from '../ui';
 import { countToDismiss, dismiss } from './actions';
-import { useAnswer } from './use-answer';
 
 function DismissForm({ filter }: { filter: DeliveryFilter }) {
-  const { data: count, error } = useAnswer(countToDismiss, filter);
+  const { count: counted, error, orRecount } = useCount(countToDismiss, filter);
+  const count = counted?.total;
   return (
-    <Form action={(form) => dismiss(filter, form)}>
+    <Form action={(form) => orRecount(dismiss(filter, form, counted))}>
       {error && <Notice tone="danger">{error}</Notice>}
       {count === 0 && (
-        <Notice>None of these has failed or been skipped. One that is still retrying cannot be dismissed.</Notice>
+        <Notice>None of these is left to dismiss: each is delivered, dismissed already or still being tried.</Notice>
       )}
       <Field name="note" label="Note" optional hint="The subscriber sees it in their delivery log.">
         <Textarea rows={2} />

@@ -1,6 +1,7 @@
 'use server';
 
 import { act } from '@/app/_lib/act';
+import type { Counted } from '@/lib/operations/deliveries/counted';
 import type { DeliveryFilter } from '@/lib/operations/deliveries/filter';
 import { cancelRecovery } from '@/lib/operations/recoveries/cancel-recovery';
 import { countRecovery } from '@/lib/operations/recoveries/count-recovery';
@@ -14,8 +15,8 @@ export async function count(filter: DeliveryFilter, options: RecoveryOptions) {
   return act((actor) => countRecovery(actor, filter, options), { reply: whole, refresh: false });
 }
 
-export async function start(filter: DeliveryFilter, options: RecoveryOptions) {
-  return act((actor) => startRecovery(actor, filter, options), { reply: whole });
+export async function start(filter: DeliveryFilter, options: RecoveryOptions, counted?: Counted) {
+  return act((actor) => startRecovery(actor, filter, options, counted), { reply: whole });
 }
 
 export async function progress(id: string) {

@@ -3,18 +3,17 @@
 import { RotateCcw } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ComponentProps, type ReactNode, useEffect, useState } from 'react';
-import { formatCount, plural } from '@/app/_lib/format';
+import { formatCount } from '@/app/_lib/format';
 import type { DeliveryFilter } from '@/lib/operations/deliveries/filter';
 import type { RecoveryCount } from '@/lib/operations/recoveries/count-recovery';
 import type { RecoveryRow } from '@/lib/operations/recoveries/rows';
 import { type Period, PeriodPicker } from '../deliveries/period';
 import { TroubledEndpoints } from '../deliveries/troubled-endpoints';
-import { useAnswer } from '../deliveries/use-answer';
 import { Button, Checkbox, Dialog, Form, FormActions, Notice, Submit, useCloseDialog } from '../ui';
 import { count, progress, start } from './actions';
 import { RecoveryProgress } from './recovery-progress';
-
-const deliveries = (total: number) => plural(total, 'delivery', 'deliveries');
+import { useCount } from './use-count';
+import { deliveries, HOLDS, WHY_NOTHING } from './wording';
 
 const PARTS = {
   pending: 'waiting',
@@ -33,6 +32,11 @@ function Counts({ counts }: { counts?: RecoveryCount }) {
     <div role="status" className="min-h-18 rounded-lg border bg-canvas px-4 py-3">
       <p className="text-lg font-semibold tabular-nums">{counts ? deliveries(counts.total) : 'Counting…'}</p>
       {counts && <p className="text-muted">{parts.join(' · ') || 'There is nothing to send.'}</p>}
+      {counts?.whyNothing.map((reason) => (
+        <p key={reason} className="text-muted">
+          {WHY_NOTHING[reason]}
+        </p>
+      ))}
       {!!counts?.underWay && <p className="text-muted">On the way already: {deliveries(counts.underWay)}.</p>}
       {!!counts?.disabled.count && (
         <p className="text-muted">Left out, for a disabled endpoint: {deliveries(counts.disabled.count)}.</p>
@@ -77,10 +81,10 @@ function Recover({ filter, replay }: { filter: DeliveryFilter; replay: boolean }
   const [started, setStarted] = useState<RecoveryRow>();
   const chosen = { ...filter, ...period };
   const options = { kind: replay ? 'bulkReplay' : 'recover', includeMissing } as const;
-  const { data: counts, error } = useAnswer(count, chosen, options);
+  const { count: counts, error, orRecount } = useCount(count, chosen, options);
   if (started) return <Watch started={started} />;
   return (
-    <Form keepOpen action={() => start(chosen, options)} onSuccess={setStarted}>
+    <Form keepOpen action={() => orRecount(start(chosen, options, counts?.counted))} onSuccess={setStarted}>
       <fieldset className="flex min-w-0 flex-wrap gap-2">
         <legend className="mb-1.5 font-medium">Events published</legend>
         <PeriodPicker value={period} onChange={setPeriod} className="basis-full" />
@@ -94,6 +98,11 @@ function Recover({ filter, replay }: { filter: DeliveryFilter; replay: boolean }
         />
       )}
       {error ? <Notice tone="danger">{error}</Notice> : <Counts counts={counts} />}
+      {counts?.pauses.map((pause) => (
+        <Notice key={pause} tone="warn">
+          Deliveries will wait while {HOLDS[pause]}.
+        </Notice>
+      ))}
       {counts && <TroubledEndpoints endpoints={[...counts.disabled.endpoints, ...counts.failing]} />}
       <FormActions>
         <Submit disabled={!counts?.total}>
@@ -125,7 +134,9 @@ export function RecoverDialog({ filter, trigger, button, defaultOpen }: RecoverD
   const replay = !filter.unresolved && Boolean(filter.statuses?.includes('delivered'));
   const { subscriber, endpoint, unresolved, since, until, ...narrowing } = filter;
   const description = [
-    `Sends ${replay ? 'these' : 'waiting, failed and skipped'} deliveries again, oldest first, each with a fresh retry schedule.`,
+    replay
+      ? 'Sends these deliveries again, oldest first. Delivered ones stay delivered, whatever the answer.'
+      : 'Sends waiting, failed and skipped deliveries again, oldest first, each with a fresh retry schedule.',
     !subscriber && !endpoint && 'It spans all subscribers.',
     Object.values(narrowing).some((value) => value !== undefined) && 'It takes only those that match the filter.',
   ];

@@ -1,6 +1,5 @@
 import { notFound } from 'next/navigation';
 import { orNotFound } from '@/app/_lib/actor';
-import { plural } from '@/app/_lib/format';
 import type { Actor } from '@/lib/access/actor';
 import { can } from '@/lib/access/permissions';
 import { getRecovery } from '@/lib/operations/recoveries/get-recovery';
@@ -9,6 +8,7 @@ import { filteredHref } from '../deliveries/links';
 import { RecentDeliveries } from '../deliveries/recent-deliveries';
 import { ButtonLink, Card, Copyable, Detail, Details, LiveRefresh, PageHeader, Time } from '../ui';
 import { RecoveryProgress } from './recovery-progress';
+import { deliveries, nameOf } from './wording';
 
 const TAKES = {
   recover: 'Undelivered deliveries',
@@ -43,13 +43,13 @@ export async function RecoveryDetail({ actor, base, subscriber, id }: RecoveryDe
   return (
     <>
       <PageHeader
-        title="Recovery"
+        title={nameOf(recovery)}
         back={{ href: `${base}/recoveries`, label: 'Recoveries' }}
         actions={<ButtonLink href={filteredHref(`${base}/deliveries`, scope)}>View deliveries</ButtonLink>}
       />
       <Card>
         <RecoveryProgress recovery={recovery} canCancel={can(actor, 'resend', recovery.subscriberId ?? undefined)}>
-          {plural(recovery.total, 'delivery', 'deliveries')}
+          {deliveries(recovery.total)}
         </RecoveryProgress>
         <Details className="mt-4 border-t pt-4">
           <Detail label="Takes">
@@ -86,7 +86,7 @@ export async function RecoveryDetail({ actor, base, subscriber, id }: RecoveryDe
           </Detail>
         </Details>
       </Card>
-      {done && recovery.failed > 0 && (
+      {done && recovery.failed + recovery.notSent > 0 && String(statuses) !== 'delivered' && (
         <RecentDeliveries actor={actor} base={base} filter={{ ...scope, unresolved: true }} title="Still unresolved" />
       )}
       {!done && <LiveRefresh everyMs={1500} />}

@@ -1,5 +1,5 @@
 import { RotateCcw } from 'lucide-react';
-import { formatCount, plural } from '@/app/_lib/format';
+import { formatCount } from '@/app/_lib/format';
 import { href, param, type SearchParams } from '@/app/_lib/url';
 import type { Actor } from '@/lib/access/actor';
 import { can } from '@/lib/access/permissions';
@@ -10,6 +10,7 @@ import { Card, EmptyState, Link, LiveRefresh, PageHeader, Pager, Table, Td, Th, 
 import { RecoverDialog } from './recover-dialog';
 import { RecoveryStatus } from './recovery-progress';
 import { RunningRecoveries } from './running-recoveries';
+import { deliveries } from './wording';
 
 interface RecoveryListProps {
   actor: Actor;
@@ -26,7 +27,10 @@ const HEAD = (
       Delivered
     </Th>
     <Th from="md" right>
-      Failed again
+      Failed
+    </Th>
+    <Th from="md" right>
+      Not sent
     </Th>
     <Th from="lg" right>
       Remaining
@@ -64,7 +68,8 @@ export async function RecoveryList({ actor, base, subscriber, query }: RecoveryL
                 <Td fill>
                   <div>
                     <Link href={`${path}/${recovery.id}`} className="row-link font-medium">
-                      {plural(recovery.total, 'delivery', 'deliveries')}
+                      {deliveries(recovery.total)}
+                      {recovery.kind === 'bulkReplay' && ' (replay)'}
                     </Link>
                   </div>
                   <div className="text-xs text-muted">
@@ -77,6 +82,9 @@ export async function RecoveryList({ actor, base, subscriber, query }: RecoveryL
                 </Td>
                 <Td from="md" right>
                   {formatCount(recovery.failed)}
+                </Td>
+                <Td from="md" right>
+                  {formatCount(recovery.notSent)}
                 </Td>
                 <Td from="lg" right>
                   {formatCount(recovery.remaining)}

@@ -1,13 +1,65 @@
+import { Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount } from '@/app/_lib/format';
 import type { RecoveryRow } from '@/lib/operations/recoveries/rows';
-import { ActionButton, Progress, Status } from '../ui';
+import { answerLabel } from '../deliveries/status';
+import { ActionButton, Notice, Progress, Status } from '../ui';
 import { cancel } from './actions';
+import { deliveries, HOLDS, SKIPS } from './wording';
 
-export function RecoveryStatus({ recovery: { status, failed } }: { recovery: RecoveryRow }) {
-  if (status === 'finished') return <Status tone={failed ? 'warn' : 'ok'}>Finished</Status>;
+const ANSWERS_SHOWN = 5;
+
+export function RecoveryStatus({ recovery }: { recovery: RecoveryRow }) {
+  const { status, failed, notSent, leftOut, remaining, holds } = recovery;
   if (status === 'cancelled') return <Status>Cancelled</Status>;
-  return <Status tone="info">{status === 'cancelling' ? 'Cancelling' : 'Running'}</Status>;
+  if (status === 'cancelling') return <Status tone="info">Cancelling</Status>;
+  if (status === 'finished') {
+    if (notSent > 0) return <Status tone="warn">Cut short</Status>;
+    return <Status tone={failed ? 'warn' : leftOut ? 'neutral' : 'ok'}>Finished</Status>;
+  }
+  const held = holds.reduce((sum, { count }) => sum + count, 0);
+  if (held === 0 || held < remaining) return <Status tone="info">Running</Status>;
+  return (
+    <Status tone="warn" icon={Pause}>
+      Waiting
+    </Status>
+  );
+}
+
+/** Why not everything was delivered, or has been yet. */
+function Reasons({ recovery: { kind, status, holds, skips, answers, failed, leftOut } }: { recovery: RecoveryRow }) {
+  const answered = answers
+    .slice(0, ANSWERS_SHOWN)
+    .map((answer) => `${formatCount(answer.count)} × ${answerLabel(answer)}`);
+  return (
+    <>
+      {status !== 'cancelling' &&
+        holds.map(({ hold, count }) => (
+          <Notice key={hold} tone="warn">
+            {deliveries(count)} {count === 1 ? 'waits' : 'wait'}, because {HOLDS[hold]}.
+          </Notice>
+        ))}
+      {skips.map(({ reason, count }) => (
+        <Notice key={reason} tone="warn">
+          {deliveries(count)} {count === 1 ? 'was' : 'were'} not sent, because {SKIPS[reason]}.
+          {reason === 'disabled' && ' Once it is enabled, you can send them again.'}
+        </Notice>
+      ))}
+      {failed > 0 && (
+        <p className="text-xs text-muted">
+          {answered.length > 0 && `${answered.join(', ')}${answers.length > ANSWERS_SHOWN ? ' and others' : ''}. `}
+          {kind === 'bulkReplay'
+            ? 'Those that were delivered before stay delivered.'
+            : 'Those that failed again started over on their retry schedule.'}
+        </p>
+      )}
+      {leftOut > 0 && (
+        <p className="text-xs text-muted">
+          It left out {formatCount(leftOut)} more that had been sent meanwhile, or could no longer be sent.
+        </p>
+      )}
+    </>
+  );
 }
 
 interface RecoveryProgressProps {
@@ -18,13 +70,12 @@ interface RecoveryProgressProps {
 }
 
 export function RecoveryProgress({ recovery, canCancel, children }: RecoveryProgressProps) {
-  const { id, status, total, delivered, failed, remaining, done } = recovery;
-  // Cancelled, or skipped or resent by hand while they waited.
-  const unsent = done ? total - delivered - failed : 0;
+  const { id, kind, status, total, delivered, failed, remaining, notSent, done } = recovery;
   const counts = [
     `${formatCount(delivered)} delivered`,
-    `${formatCount(failed)} failed again`,
-    unsent > 0 ? `${formatCount(unsent)} not sent` : `${formatCount(remaining)} remaining`,
+    `${formatCount(failed)} ${kind === 'bulkReplay' ? 'not accepted' : 'failed again'}`,
+    notSent > 0 && `${formatCount(notSent)} not sent`,
+    !(done && notSent > 0) && `${formatCount(remaining)} remaining`,
   ];
   return (
     <div className="flex flex-col gap-2">
@@ -45,12 +96,8 @@ export function RecoveryProgress({ recovery, canCancel, children }: RecoveryProg
           { value: failed, tone: 'danger' },
         ]}
       />
-      <p className="text-muted tabular-nums">
-        {counts.join(' · ')}
-        {failed > 0 && (
-          <span className="block text-xs">Those that failed again started over on their retry schedule.</span>
-        )}
-      </p>
+      <p className="text-muted tabular-nums">{counts.filter(Boolean).join(' · ')}</p>
+      <Reasons recovery={recovery} />
     </div>
   );
 }

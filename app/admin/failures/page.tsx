@@ -83,7 +83,7 @@ export default async function FailuresPage({ searchParams }: { searchParams: Pro
         actions={<BulkActions filter={filter} counts={counts} />}
       />
       {totals.count > 0 && <Verdict diagnosis={diagnosis} />}
-      <RunningRecoveries actor={actor} base={base} subscriber={filter.subscriber} />
+      <RunningRecoveries actor={actor} base={base} subscriber={filter.subscriber} endpoint={filter.endpoint} />
       <div className="flex flex-col gap-3">
         <StatusTabs query={query} totals={totals} />
         <div className="flex flex-wrap items-center gap-2">

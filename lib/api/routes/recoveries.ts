@@ -39,8 +39,9 @@ const answer = z
       total: z.int(),
       messagesSent: z.int().describe('Delivered and failed together.'),
       delivered: z.int(),
-      failed: z.int().describe('These go on with a fresh retry schedule.'),
+      failed: z.int().describe('Undelivered ones go on with a fresh retry schedule. Delivered ones stay delivered.'),
       remaining: z.int(),
+      notSent: z.int().describe('Skipped while they waited, as by disabling, or taken back by cancelling.'),
       cancelled: z.boolean(),
     }),
     ...timestamps,
@@ -48,9 +49,9 @@ const answer = z
   .meta({ title: 'Recovery' });
 
 function present(recovery: RecoveryRow): z.output<typeof answer> {
-  const { id, subscriberId: appId, total, delivered, failed, remaining, createdAt, updatedAt } = recovery;
+  const { id, subscriberId: appId, total, delivered, failed, remaining, notSent, createdAt, updatedAt } = recovery;
   const cancelled = recovery.status === 'cancelling' || recovery.status === 'cancelled';
-  const data = { appId, total, messagesSent: delivered + failed, delivered, failed, remaining, cancelled };
+  const data = { appId, total, messagesSent: delivered + failed, delivered, failed, remaining, notSent, cancelled };
   return { id, task: TASKS[recovery.kind], status: recovery.done ? 'finished' : 'running', data, createdAt, updatedAt };
 }
 

@@ -23,6 +23,7 @@ interface Row {
   step: number;
   catchingUp: boolean;
   recoveryId: string | null;
+  replay: boolean;
 }
 
 export interface Claimed {
@@ -77,11 +78,12 @@ export async function claimRows(
           select ctid, bytes, sum(bytes) over (order by endpoint_bytes rows unbounded preceding) as all_bytes
           from picked where bytes <= ${LIMITS.smallBytes} or endpoint_bytes <= room) fitting
         where bytes <= ${LIMITS.smallBytes} or all_bytes <= ${totalBytes}))
-      returning event_id, endpoint_id, event_type, step, resume_at, recovery_id
+      returning event_id, endpoint_id, event_type, step, resume_at, recovery_id, former_status
     )
     select l.endpoint_id as "endpointId", l.event_id as id, e.uid, l.event_type as "eventType", e.payload,
       e.content_type as "contentType", e.cancelled_at is not null as cancelled, l.step,
-      l.resume_at is not null as "catchingUp", l.recovery_id as "recoveryId"
+      l.resume_at is not null as "catchingUp", l.recovery_id as "recoveryId",
+      (l.former_status = 'delivered') is true as replay
     from leased l left join lateral (select * from hookwell.event where id = l.event_id limit 1) e on true
     order by l.event_id`;
   const rows = await watched('claiming', () => run<Row>(statement));
@@ -90,11 +92,12 @@ export async function claimRows(
   const jobs: Job[] = [];
   const withdrawn: Row[] = [];
   for (const row of rows) {
-    const { endpointId, id, uid, eventType, payload, contentType, step, catchingUp, recoveryId } = row;
+    const { endpointId, id, uid, eventType, payload, contentType, step, catchingUp, recoveryId, replay } = row;
     if (!payload || row.cancelled) withdrawn.push(row);
     else {
       const event = { id, uid, eventType, payload, contentType };
-      jobs.push({ endpoint: endpoints.get(endpointId)!, event, lease: { token, step, catchingUp, recoveryId } });
+      const lease = { token, step, catchingUp, recoveryId };
+      jobs.push({ endpoint: endpoints.get(endpointId)!, event, lease, replay });
     }
   }
   return { jobs, withdrawn };

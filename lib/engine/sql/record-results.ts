@@ -1,5 +1,6 @@
-import { queryByIndex, sql } from '@/lib/db/client';
+import { Prisma, queryByIndex, sql } from '@/lib/db/client';
 import { rowsOf } from '@/lib/db/rows';
+import { countOutcomes } from './count-outcomes';
 import { TALLY_ATTEMPTS } from './tally-attempts';
 
 export type Outcome = 'delivered' | 'retry' | 'exhausted' | 'failed by hand';
@@ -19,6 +20,7 @@ export interface ResultRow {
   cause?: string;
   detail?: string;
   test?: boolean;
+  replay?: boolean;
   /** Null for a manual attempt. */
   lease?: number;
   recovery?: string;
@@ -51,6 +53,7 @@ const RESULT_COLUMNS = {
   cause: 'text',
   detail: 'text',
   test: 'boolean',
+  replay: 'boolean',
   lease: 'int',
   recovery: 'text',
   outcome: 'text',
@@ -72,7 +75,16 @@ const isRow = (outcomes: Outcome[]) =>
   sql`r.outcome = any(${outcomes}) and q.event_id = any(array[r.event]) and q.endpoint_id = r.endpoint`;
 const HOLDS_LEASE = sql`coalesce(q.lease = r.lease, false)`;
 
+// It reads `progress` first, which locks the recoveries, so two batches cannot deadlock on their counts.
+const COUNT_OUTCOMES = sql`
+  counted as (${countOutcomes(sql`
+    select recovery_id, endpoint, case when cause is null then 'delivered' else 'failed' end, coalesce(cause, ''),
+      case when cause is null then 0 else status end
+    from tried where recovery_id = any(array(select recovery_id from progress))`)}),`;
+
 export async function recordResults(results: ResultRow[], health: HealthRow[], disableAfterMs: number) {
+  // A resend by hand can deliver what a recovery has queued.
+  const touchesRecovery = results.some(({ recovery, lease }) => recovery || lease === undefined);
   const [recorded] = await queryByIndex<Recorded>(sql`
     with result as (select * from ${rowsOf(results, RESULT_COLUMNS)} r),
     logged as (
@@ -85,9 +97,9 @@ export async function recordResults(results: ResultRow[], health: HealthRow[], d
     ended as (
       delete from hookwell.queue q using result r
       where ${isRow(['delivered', 'exhausted'])} and (r.outcome = 'delivered' or ${HOLDS_LEASE})
-      returning r.id, r.event, r.endpoint, r.subscriber, r.cause, q.recovery_id
+      returning r.id, r.event, r.endpoint, r.subscriber, r.cause, r.status, r.replay, q.recovery_id
     ),
-    exhausted as (select * from ended where cause is not null),
+    exhausted as (select * from ended where cause is not null and replay is null),
     retried as (
       update hookwell.queue q set
         due_at = greatest(q.resume_at, now() + r.wait * interval '1 millisecond'),
@@ -95,21 +107,22 @@ export async function recordResults(results: ResultRow[], health: HealthRow[], d
         lane = case when q.lane = 'recovery' then 'live' else q.lane end,
         logged = true, lease = null, leased_until = null, resume_at = null, recovery_id = null
       from result r where ${isRow(['retry'])} and ${HOLDS_LEASE}
-      returning r.id, r.recovery
+      returning r.id, r.recovery, r.endpoint, r.cause, r.status
     ),
     untouched as (
       update hookwell.queue q set logged = true from result r
       where ${isRow(['retry', 'exhausted', 'failed by hand'])} and not ${HOLDS_LEASE} and not q.logged
       returning r.id
     ),
+    -- What was once delivered stays delivered, with the answer that it got then.
     saved as (
       insert into hookwell.delivery as d
         (event_id, endpoint_id, subscriber_id, event_type, status, attempt_count, cause, status_code, test)
       select event, endpoint, subscriber, type,
-        case when cause is null then 'delivered'
+        case when cause is null or replay then 'delivered'
           when id in (select id from retried union all select id from untouched) then 'pending'
           else 'failed' end::hookwell.delivery_status,
-        1, cause, status, test is true
+        1, case when replay is null then cause end, case when replay is null or cause is null then status end, test is true
       from result
       on conflict (event_id, endpoint_id) do update set
         (status, skip_reason, dismissed_at, dismiss_note) = (
@@ -122,22 +135,30 @@ export async function recordResults(results: ResultRow[], health: HealthRow[], d
           lateral (select ends or excluded.status = 'pending' as moves) m),
         attempt_count = d.attempt_count + 1,
         cause = case when d.status <> 'delivered' then excluded.cause end,
-        status_code = case when d.status <> 'delivered' then excluded.status_code else d.status_code end,
+        status_code = coalesce(case when d.status <> 'delivered' then excluded.status_code end, d.status_code),
+        failing_since = case when d.status <> 'delivered'
+          and (d.event_id || d.endpoint_id) not in (select event || endpoint from result where recovery is not null)
+          then coalesce(d.failing_since, d.updated_at) end,
         updated_at = now()
     ),
     tallied as (${TALLY_ATTEMPTS}),
 
+    tried as (
+      select recovery_id, endpoint, cause, status from ended where recovery_id is not null
+      union all
+      select recovery, endpoint, cause, status from retried where recovery is not null
+    ),
     progress as (
       select p.* from (
         select recovery_id, count(*) - count(cause) as delivered, count(cause) as failed
-        from (select recovery_id, cause from ended union all select recovery, '' from retried) tried
-        where recovery_id is not null group by 1 order by 1) p,
+        from tried group by 1 order by 1) p,
       lateral (select from hookwell.recovery where id = p.recovery_id for no key update) locked
     ),
     progressed as (
       update hookwell.recovery r set delivered = r.delivered + p.delivered, failed = r.failed + p.failed, updated_at = now()
       from progress p where r.id = p.recovery_id
     ),
+    ${touchesRecovery ? COUNT_OUTCOMES : Prisma.empty}
 
     -- A healthy endpoint's row is neither locked nor written.
     health as (

@@ -67,6 +67,17 @@ export const hiddenUntriedSql = ({
 const IN_FLIGHT = sql`(d.event_id, d.endpoint_id) in (
   select event_id, endpoint_id from hookwell.queue where lease is not null)`;
 
+/** Unchanged since the count or, if the filter takes waiting deliveries, failing already then and only retried since. */
+function whereCounted(filter: ReachedFilter) {
+  if (!filter.countedAt) return undefined;
+  const at = sql`${filter.countedAt}::timestamptz`;
+  const retried = statusesOf(filter).includes('pending')
+    ? sql`(select failing_since <= ${at} from hookwell.delivery where event_id = d.event_id and endpoint_id = d.endpoint_id)`
+    : sql`false`;
+  // `coalesce` hides the time from the planner, whose statistics know nothing of a recent outage.
+  return sql`coalesce(d.updated_at <= ${at} or ${retried}, false)`;
+}
+
 /** What the filter asks of a delivery besides its owner, its status and its event's fields. */
 function whereRest(filter: ReachedFilter) {
   const { unresolved, sending, eventTypes } = filter;
@@ -78,6 +89,7 @@ function whereRest(filter: ReachedFilter) {
     inStatusCodeClass(sql`d.status_code`, filter.statusCodeClass),
     madeBetween(sql`d.event_id`, 'msg', filter),
     whereReleased(filter),
+    whereCounted(filter),
   );
 }
 

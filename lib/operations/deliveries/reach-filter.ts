@@ -14,6 +14,8 @@ export type ReachedFilter = DeliveryFilter & {
   [reached]: true;
   /** Leaves out embargoed events. It follows from who asks, so it is never stored or shown. */
   releasedOnly?: true;
+  /** Leaves out deliveries that came to match after this time. See `countFixed`. */
+  countedAt?: string;
 };
 
 /** Validates the filter and checks the permission for all that it covers. A deleted endpoint's log stays in reach. */
@@ -39,10 +41,4 @@ export async function reachFilter(actor: Actor, permission: Permission, input: D
 }
 
 /** The filter as it may be stored, shown and passed back in. */
-export const plainFilter = ({ releasedOnly, ...filter }: ReachedFilter): ReachedFilter => filter;
-
-/** Leaves out events published from now on, so that bulk work ends however busy the publisher is. */
-export function untilNow(filter: ReachedFilter): ReachedFilter {
-  const now = new Date(Date.now() + 1).toISOString();
-  return filter.until && filter.until < now ? filter : { ...filter, until: now };
-}
+export const plainFilter = ({ releasedOnly, countedAt, ...filter }: ReachedFilter): ReachedFilter => filter;

@@ -55,10 +55,10 @@ export async function advanceRecovery(id: string) {
   const recovery = await db().recovery.findUnique({ where: { id } });
   if (recovery?.status === 'cancelling') return takeBackPage(id);
   if (recovery?.status !== 'queueing') return false;
-  const { kind, includeMissing, filter, cursor } = recovery;
+  const { kind, includeMissing, filter, countedAt, cursor } = recovery;
   return queuePage(
     id,
-    { kind, includeMissing, filter: filter as ReachedFilter },
+    { kind, includeMissing, filter: { ...(filter as ReachedFilter), countedAt: countedAt?.toISOString() } },
     (cursor as string | null) ?? undefined,
   );
 }

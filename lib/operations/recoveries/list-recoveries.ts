@@ -9,6 +9,8 @@ import { readRecoveries, type RecoveryRow } from './rows';
 
 export const listRecoveriesInput = pageInput.extend({
   subscriber: reference.optional(),
+  /** Only those that have something for this endpoint, each with only that endpoint's deliveries. */
+  endpoint: reference.optional(),
   /** An empty list matches none. */
   statuses: z.array(z.enum(RecoveryStatus)).optional(),
   kinds: z.array(z.enum(RecoveryKind)).optional(),
@@ -18,11 +20,17 @@ export const listRecoveriesInput = pageInput.extend({
 
 export async function listRecoveries(actor: Actor, input: z.input<typeof listRecoveriesInput> = {}) {
   const { statuses, kinds, ...options } = parse(listRecoveriesInput, input);
-  const { subscriber } = await reachFilter(actor, 'read', { subscriber: options.subscriber });
+  const { subscriber, endpoint } = await reachFilter(actor, 'read', {
+    subscriber: options.subscriber,
+    endpoint: options.endpoint,
+  });
   const where: Prisma.RecoveryWhereInput = defined({
     subscriberId: subscriber,
     status: statuses && { in: statuses },
     kind: kinds && { in: kinds },
+    AND: endpoint
+      ? { OR: [{ filter: { path: ['endpoint'], equals: endpoint } }, { counts: { some: { endpointId: endpoint } } }] }
+      : undefined,
     OR: options.current
       ? [
           { status: { in: ['queueing', 'sending', 'cancelling'] } },
@@ -33,6 +41,6 @@ export async function listRecoveries(actor: Actor, input: z.input<typeof listRec
   return page<RecoveryRow>(
     options,
     ({ id }) => id,
-    (seek) => readRecoveries(actor, seekBy('id', seek, where)),
+    (seek) => readRecoveries(actor, seekBy('id', seek, where), endpoint),
   );
 }

@@ -4,7 +4,7 @@ import { sql } from '@/lib/db/client';
 import { invalid, parse } from '@/lib/errors';
 import type { DeliveryFilterInput } from '@/lib/operations/deliveries/filter';
 import { statusesOf } from '@/lib/operations/deliveries/filter-sql';
-import { plainFilter, type ReachedFilter, reachFilter, untilNow } from '@/lib/operations/deliveries/reach-filter';
+import { plainFilter, type ReachedFilter, reachFilter } from '@/lib/operations/deliveries/reach-filter';
 
 export const recoveryOptions = z.strictObject({
   /** `recover` takes what is not delivered, `bulkReplay` any status, and `replayMissing` only never-sent events. */
@@ -20,7 +20,7 @@ export type Selection = z.output<typeof recoveryOptions> & { filter: ReachedFilt
 
 export async function reachSelection(actor: Actor, which: DeliveryFilterInput, input: RecoveryOptions) {
   // WITHHELD keeps embargoed events out of every recovery, whoever starts it.
-  const filter = untilNow(plainFilter(await reachFilter(actor, 'resend', which)));
+  const filter = plainFilter(await reachFilter(actor, 'resend', which));
   const options = parse(recoveryOptions, input);
   const includeMissing = options.includeMissing || options.kind === 'replayMissing';
   if (includeMissing && !filter.subscriber) {
@@ -43,10 +43,15 @@ export const WITHHELD = sql`(e.payload is null or e.cancelled_at is not null or 
 export const RECOVERABLE = sql`
   not d.test and not exists (select from hookwell.event e where e.id = d.event_id and ${WITHHELD})`;
 
-/** Waiting for its first attempt, being sent, or in a recovery already: queueing it again would gain nothing. */
-export const UNDER_WAY = sql`(d.status = 'pending' and (d.attempt_count = 0 or coalesce((
-  select q.lease is not null or q.recovery_id is not null from hookwell.queue q
-  where q.event_id = d.event_id and q.endpoint_id = d.endpoint_id), false)))`;
+/** Waiting for its first attempt, or in a recovery already: queueing it again would gain nothing. */
+export const UNDER_WAY = sql`(case
+  when d.status = 'pending' and d.attempt_count = 0 then true
+  -- The second test is made once, and spares a lookup for each delivered row while no recovery runs.
+  when d.status = 'pending' or d.status = 'delivered' and (select min(recovery_id) from hookwell.queue) is not null
+  then (select recovery_id from hookwell.queue where event_id = d.event_id and endpoint_id = d.endpoint_id) is not null
+  else false end)`;
 
-export const ENDPOINT_ENABLED = sql`(
-  select deleted_at is null and disabled_reason is null from hookwell.endpoint where id = d.endpoint_id)`;
+/** An endpoint that was disabled since the count still gets its deliveries queued, so that they show as skipped. */
+export const endpointCounted = ({ countedAt }: ReachedFilter) => sql`(
+  select deleted_at is null and (disabled_reason is null or disabled_at > ${countedAt ?? null}::timestamptz)
+  from hookwell.endpoint where id = d.endpoint_id)`;

@@ -25,6 +25,7 @@ function rowsOf(subscribers: string[], endpoints: string[]): [table: string, con
     ['delivery_count', byEndpoint],
     ['attempt_tally', bySubscriber],
     ['attempt_summary', byEndpoint],
+    ['recovery_count', byEndpoint],
     ['notice', bySubscriber],
     ['alert_item', bySubscriber],
     ['mail', bySubscriber],

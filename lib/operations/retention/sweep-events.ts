@@ -1,6 +1,7 @@
 import { config } from '@/lib/config';
 import { Prisma, query, sql } from '@/lib/db/client';
 import { oneAtATime } from '@/lib/db/one-at-a-time';
+import { dropReplays } from '@/lib/engine/skip';
 import { idFloor } from '@/lib/ids';
 import { ago, failureGrace, HOUR } from './periods';
 
@@ -36,6 +37,8 @@ async function nextRange(from: string, end: string) {
 }
 
 async function deleteFinished(range: Range) {
+  // A replay is no backlog, so nothing else keeps a paused one from holding its event for ever.
+  await dropReplays(sql`${within('event_id', range)} and queued_at < ${ago(failureGrace())}`);
   // As a set, read once: a join would be planned as a loop whenever the statistics miss this range.
   const finished = sql`id not in (
     select event_id from hookwell.queue where ${within('event_id', range)}
