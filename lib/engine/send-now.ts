@@ -24,7 +24,8 @@ async function attemptNow({ subscriberId, endpointId, eventId, newestOnly }: Man
   if (!event) throw notFound('Event');
   if (!endpoint) throw notFound('Endpoint');
   if (!event.payload) throw new HookwellError('conflict', 'This event’s payload was expunged, so it cannot be sent.');
-  const job = { endpoint, event: { ...event, payload: event.payload }, test: event.test, newestOnly };
+  const replay = (await db().delivery.count({ where: { eventId, endpointId, status: 'delivered' } })) > 0;
+  const job = { endpoint, event: { ...event, payload: event.payload }, test: event.test, newestOnly, replay };
   const made = await lendTurn(subscriberId, () => attempt(job));
   await recordNow([resultOf(job, made)]);
   return made;

@@ -141,6 +141,14 @@ describe('what was once delivered stays delivered', () => {
     await expectNoHarm(log);
   });
 
+  test('when a resend by hand is refused', async () => {
+    const log = await setUp(200, 1);
+    log.receiver.respondWith(409);
+    await call('POST', `/app/${log.app}/msg/${log.events[0]}/endpoint/${log.endpoint}/resend`);
+    expect(log.sent()).toEqual(log.events);
+    await expectNoHarm(log);
+  });
+
   test('and a failed replay does not hold an ordered line', async () => {
     const log = await setUp(200, 2, { retrySchedule: '1h', ordered: true });
     log.receiver.respondWith(503);

@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Actor } from '@/lib/access/actor';
 import { can } from '@/lib/access/permissions';
+import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import type { DeliveryDetail } from '@/lib/operations/deliveries/get-delivery';
 import { ActionButton, ButtonLink, Copyable, Detail, Details, Link, Notice, Time } from '../ui';
 import { skip } from './actions';
@@ -103,7 +104,7 @@ export function DeliveryPanel({
       </div>
       <Section>
         <Details>
-          {can(actor, 'readAll') && (
+          {can(actor, 'readAll') && subscriberId !== SYSTEM_SUBSCRIBER_ID && (
             <Detail label="Subscriber">
               <Link href={`/admin/subscribers/${subscriberId}`} className="link">
                 {delivery.subscriberName}

@@ -57,7 +57,11 @@ export function QueueFigures({ queue, failures }: { queue: QueueStatus; failures
             {formatCount(failures.count)}
           </Link>
         }
-        hint={failures.count ? `For ${plural(failures.subscribers, 'subscriber')}` : 'Nothing to review'}
+        hint={
+          failures.count
+            ? `For ${failures.subscribers ? plural(failures.subscribers, 'subscriber') : 'operational webhooks'}`
+            : 'Nothing to review'
+        }
       />
       <Stat
         label="Waiting"

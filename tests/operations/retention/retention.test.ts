@@ -156,6 +156,7 @@ const AGEING: [table: string, limit: number, columns: string, values: (days: num
 const SWEPT_WITH_EVENTS = ['event', 'delivery', 'attempt'];
 const EMPTIED_BY_THE_ENGINE = ['queue', 'attempt_tally', 'failure_count', 'delivery_tally', 'delivery_count'];
 const DELETED_WITH_ENDPOINTS = ['signing_history', 'manual_request'];
+const DELETED_WITH_RECOVERIES = ['recovery_count'];
 const SETTINGS = ['install', '_prisma_migrations', 'subscriber', 'person', 'membership', 'event_type'];
 
 async function deleteAllOld() {
@@ -166,7 +167,9 @@ async function deleteAllOld() {
 test('every table has a rule', async () => {
   const tables = await sql(`select tablename from pg_tables where schemaname = 'hookwell'`);
   const ruled = [...AGEING.map(([table]) => table), ...SWEPT_WITH_EVENTS, ...EMPTIED_BY_THE_ENGINE, ...SETTINGS];
-  expect(new Set(tables.map(({ tablename }) => tablename))).toEqual(new Set([...ruled, ...DELETED_WITH_ENDPOINTS]));
+  expect(new Set(tables.map(({ tablename }) => tablename))).toEqual(
+    new Set([...ruled, ...DELETED_WITH_ENDPOINTS, ...DELETED_WITH_RECOVERIES]),
+  );
 });
 
 test('in each, the row past the limit goes and the row within it stays', async () => {
@@ -190,7 +193,7 @@ test('in each, the row past the limit goes and the row within it stays', async (
 test('what is old but unfinished stays, and a long backlog goes whole', async () => {
   await addEvents(1, 'recent');
   await sql(`
-    truncate hookwell.notice, hookwell.alert_item, hookwell.mail, hookwell.recovery, hookwell.inbox, hookwell.idempotency_key;
+    truncate hookwell.notice, hookwell.alert_item, hookwell.mail, hookwell.recovery, hookwell.inbox, hookwell.idempotency_key cascade;
     insert into hookwell.notice (kind, subscriber_id, endpoint_id, created_at) values ('failing', '', '', ${at(99)});
     insert into hookwell.alert_item values (1, false, 'failing', '', '', '', 1, null, ${at(99)}, ${at(99)});
     insert into hookwell.mail (id, kind, subject, sealed_body) values ('${idAged('mail', 99)}', '', '', '');
