@@ -1,10 +1,13 @@
 import type { AdminRole, ApiKeyScope, MemberRole } from '@/lib/db/client';
 import type { Capability } from './permissions';
 
-/** Who asks. `id` and `label` go into the audit log. A person who is both an admin and a member acts as an admin. */
+/** By the subscriber's id. */
+export type MemberRoles = Record<string, MemberRole>;
+
+/** Who asks. `id` and `label` go into the audit log. An admin who is also a member has the rights of both. */
 export type Actor = { id: string; label: string } & (
-  | { kind: 'admin'; role: AdminRole }
-  | { kind: 'member'; roles: Record<string, MemberRole> }
+  | { kind: 'admin'; role: AdminRole; roles?: MemberRoles }
+  | { kind: 'member'; roles: MemberRoles }
   | { kind: 'apiKey'; scope: ApiKeyScope }
   | { kind: 'portal'; subscriberId: string; capabilities: Capability[] }
   | { kind: 'system' }

@@ -1,6 +1,6 @@
 import { HookwellError } from '@/lib/errors';
 import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
-import type { Actor } from './actor';
+import type { Actor, MemberRoles } from './actor';
 
 /** What a portal link may grant, under the names that the API uses. */
 export const CAPABILITIES = [
@@ -44,14 +44,17 @@ const PERMISSIONS = {
 
 export type Permission = keyof typeof PERMISSIONS;
 
+const roleIn = (roles: MemberRoles = {}, subscriberId = '') =>
+  Object.hasOwn(roles, subscriberId) ? [roles[subscriberId]!] : [];
+
 function holdersOf(actor: Exclude<Actor, { kind: 'system' }>, subscriberId?: string): Holder[] {
   switch (actor.kind) {
     case 'admin':
-      return [actor.role];
+      return [actor.role, ...roleIn(actor.roles, subscriberId)];
     case 'apiKey':
       return [`${actor.scope}Key`];
     case 'member':
-      return subscriberId && Object.hasOwn(actor.roles, subscriberId) ? [actor.roles[subscriberId]!] : [];
+      return roleIn(actor.roles, subscriberId);
     case 'portal':
       return actor.subscriberId === subscriberId ? actor.capabilities : [];
   }

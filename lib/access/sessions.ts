@@ -1,6 +1,6 @@
 import { db, type User } from '@/lib/db/client';
 import { hashToken, newToken } from '@/lib/encryption';
-import type { Actor } from './actor';
+import type { Actor, MemberRoles } from './actor';
 
 export const SESSION_MS = 30 * 86_400_000;
 
@@ -24,9 +24,10 @@ export async function endAllSessions({ id, email }: Pick<User, 'id' | 'email'>) 
 
 export function actorOfUser(
   { id, email, adminRole }: Pick<User, 'id' | 'email' | 'adminRole'>,
-  roles: Extract<Actor, { kind: 'member' }>['roles'] = {},
+  roles: MemberRoles = {},
 ): Actor {
-  return adminRole ? { kind: 'admin', id, label: email, role: adminRole } : { kind: 'member', id, label: email, roles };
+  const person = { id, label: email, roles };
+  return adminRole ? { ...person, kind: 'admin', role: adminRole } : { ...person, kind: 'member' };
 }
 
 /** The person behind a session, with the roles that they hold now; null once it has ended. */

@@ -1,5 +1,5 @@
 import { db } from '@/lib/db/client';
-import { seal } from '@/lib/encryption';
+import { hashToken, seal } from '@/lib/encryption';
 import { newId } from '@/lib/ids';
 import { readBranding } from './branding';
 import { type Block, layOut } from './layout';
@@ -13,8 +13,8 @@ export interface NewMail {
   heading?: string;
   blocks: Block[];
   subscriberId?: string | null;
-  /** Hides the body from the outbox page. For mails with a link that signs in. */
-  confidential?: boolean;
+  /** The token of a link in it that signs in. The outbox then hides the body, and sends it only while the link works. */
+  token?: string;
 }
 
 /** Puts a mail in the outbox, as part of the surrounding transaction, and gives its id. All text is escaped. */
@@ -28,7 +28,8 @@ export async function queueMail({ kind, to, subject, heading = subject, blocks, 
       subject: subject.replace(/\s+/g, ' '),
       sealedBody: seal(JSON.stringify(layOut({ heading, blocks }, await readBranding()))),
       subscriberId: options.subscriberId ?? null,
-      confidential: options.confidential ?? false,
+      confidential: Boolean(options.token),
+      linkHash: options.token ? hashToken(options.token) : null,
     },
   });
   return id;

@@ -1,18 +1,17 @@
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { SYSTEM } from '@/lib/access/actor';
+import { issueToken } from '@/lib/access/sign-in-tokens';
 import { db, transaction } from '@/lib/db/client';
+import { stateOf } from '@/lib/mail/mail-state';
 import { queueMail } from '@/lib/mail/queue-mail';
 import { sendDueMail } from '@/lib/mail/send-due-mail';
 import { updateBranding } from '@/lib/operations/branding/update-branding';
 import { getMail } from '@/lib/operations/outbox/get-mail';
 import { openInProcess } from '../support/in-process';
-import { startSmtp } from '../support/smtp';
+import { refusing, startSmtp } from '../support/smtp';
 
-const greylisted = new Set();
-const smtp = await startSmtp({
-  onRcptTo: ({ address }, _session, done) =>
-    done(greylisted.has(address) ? Object.assign(new Error('Try later'), { responseCode: 451 }) : null),
-});
+const refusals = new Map();
+const smtp = await startSmtp(refusing(refusals));
 await openInProcess({ SMTP_URL: smtp.url, MAIL_FROM: 'hooks@example.com' });
 afterAll(smtp.stop);
 
@@ -71,14 +70,19 @@ test('a mail outlasts an outage of the mail server, and is retried within second
   expect(await getMail(SYSTEM, id)).toMatchObject({ status: 'sent', lastError: null });
 });
 
-test('a refused recipient is retried alone', async () => {
-  greylisted.add('later@example.com');
-  await queue({ to: ['ops@example.com', 'later@example.com'] });
+test.each([
+  ['beside one who got the mail', ['ops@example.com']],
+  ['when nobody got the mail', []],
+])('a recipient who is put off is retried alone, and one who is refused is not, %s', async (_name, taken) => {
+  refusals.set('later@example.com', 451).set('gone@example.com', 550);
+  await queue({ to: [...taken, 'gone@example.com', 'later@example.com'] });
   await sendDueMail();
-  greylisted.clear();
+  refusals.clear();
   await makeDue();
   await sendDueMail();
-  expect(smtp.mails.map((mail) => mail.recipients)).toEqual([['ops@example.com'], ['later@example.com']]);
+  expect(smtp.mails.flatMap((mail) => mail.recipients)).toEqual([...taken, 'later@example.com']);
+  const unsent = await db().mail.findMany({ where: { status: { not: 'sent' } } });
+  expect(unsent.map((mail) => [mail.recipients, stateOf(mail)])).toEqual([[['gone@example.com'], 'refused']]);
 });
 
 test('a mail that is unsent after a day expires', async () => {
@@ -89,8 +93,9 @@ test('a mail that is unsent after a day expires', async () => {
 });
 
 test('a sign-in link can be read neither in the table nor in the outbox', async () => {
-  const id = await queue({ confidential: true, blocks: [{ button: 'Sign in', url: '/sign-in/link?token=hush-hush' }] });
-  expect(JSON.stringify([await db().mail.findMany(), await getMail(SYSTEM, id)])).not.toContain('hush-hush');
+  const token = await issueToken('sign-in', 'ops@example.com');
+  const id = await queue({ token, blocks: [{ button: 'Sign in', url: `/sign-in/link?token=${token}` }] });
+  expect(JSON.stringify([await db().mail.findMany(), await getMail(SYSTEM, id)])).not.toContain(token);
   await sendDueMail();
-  expect(smtp.mails[0].text).toContain('hush-hush');
+  expect(smtp.mails[0].text).toContain(token);
 });

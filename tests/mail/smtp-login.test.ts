@@ -9,7 +9,7 @@ const tls = { ...issue('IP:127.0.0.1'), disabledCommands: [] };
 const PASSWORD = 'p@ss:w/rd%+#ü';
 
 /** Has an alert mailed through a server that wants a login, and gives the logins that it saw. */
-async function mailThrough(server, { trusted = true, query = '' } = {}) {
+async function mailThrough(server, { trusted = true, query = '', expected = PASSWORD } = {}) {
   const logins = [];
   const smtp = await startSmtp({
     ...server,
@@ -17,7 +17,7 @@ async function mailThrough(server, { trusted = true, query = '' } = {}) {
     allowInsecureAuth: true,
     onAuth({ username, password }, { secure }, done) {
       logins.push({ username, password, secure });
-      done(null, { user: username });
+      done(password === expected ? null : new Error('Wrong password'), { user: username });
     },
   });
   onTestFinished(smtp.stop);
@@ -40,7 +40,7 @@ async function mailThrough(server, { trusted = true, query = '' } = {}) {
     return (await hookwell.sql('select * from hookwell.mail where subscriber_id = $1 and tries > 0', [app]))[0];
   });
   expect(hookwell.output()).not.toContain('w/rd');
-  return { logins, mail };
+  return { logins, mail, received: smtp.mails };
 }
 
 test.each([
@@ -48,9 +48,17 @@ test.each([
   ['TLS from the start', { ...tls, secure: true }, '', true],
   ['no TLS, when the URL asks for that', {}, '?requireTLS=false', false],
 ])('a mail is sent after a login over %s', async (_name, server, query, secure) => {
-  const { logins, mail } = await mailThrough(server, { query });
+  const { logins, mail, received } = await mailThrough(server, { query });
   expect(mail.status).toBe('sent');
+  expect(received.map(({ recipients }) => recipients)).toEqual([['ops@example.com']]);
   expect(logins[0]).toEqual({ username: 'hooks@example.com', password: PASSWORD, secure });
+});
+
+test('a mail is kept for another try when the password is refused after STARTTLS', async () => {
+  const { logins, mail, received } = await mailThrough(tls, { expected: 'another' });
+  expect(logins[0].secure).toBe(true);
+  expect(received).toEqual([]);
+  expect(mail).toMatchObject({ status: 'pending', last_error: expect.stringContaining('535 Wrong password') });
 });
 
 test.each([

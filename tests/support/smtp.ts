@@ -4,6 +4,16 @@ import { SMTPServer } from 'smtp-server';
 import { freePort } from './ports';
 import { until } from './until';
 
+/** Options for a server that answers each address in `codes` with its code, such as 550. */
+export const refusing = (codes: Map<string, number>) => ({
+  onRcptTo: ({ address }, _session, done) =>
+    done(
+      codes.has(address)
+        ? Object.assign(new Error('Not now, or not here'), { responseCode: codes.get(address) })
+        : null,
+    ),
+});
+
 /** A real SMTP server on loopback. Each mail is mailparser's result, plus the envelope's `recipients`. */
 export async function startSmtp(options = {}) {
   const port = await freePort();

@@ -4,46 +4,38 @@ import { UserPlus } from 'lucide-react';
 import { useState } from 'react';
 import type { ActionResult } from '@/app/_lib/action-result';
 import { capitalise } from '@/app/_lib/format';
-import {
-  Button,
-  Checkbox,
-  Copyable,
-  Dialog,
-  Field,
-  Form,
-  FormActions,
-  Input,
-  Notice,
-  Submit,
-  useCloseDialog,
-} from '../ui';
+import { Checkbox, Dialog, Field, Form, FormActions, Input, Notice, Submit } from '../ui';
+import { InvitationLink } from './copy-link-dialog';
+import { MAIL_WORDS } from './invitation-mail';
+import type { PendingInvitation } from './invitation-row';
 import type { Roles } from './roles';
 
 interface Invited {
+  id: string;
   email: string;
   link: string;
-  mailed: boolean;
 }
 
 interface InviteProps {
   roles: Roles;
+  /** From the page, which keeps the state of their mails fresh. */
+  invitations: PendingInvitation[];
   action: (form: FormData) => Promise<ActionResult<Invited>>;
 }
 
-function InviteForm({ roles, action }: InviteProps) {
+function InviteForm({ roles, invitations, action }: InviteProps) {
   const [invited, setInvited] = useState<Invited>();
-  const close = useCloseDialog()!;
   if (invited) {
+    const mail = invitations.find(({ id }) => id === invited.id)?.mail;
+    const { tone, sentence } = mail ? MAIL_WORDS[mail.state] : ({ tone: 'ok', sentence: '' } as const);
     return (
       <>
-        <Notice tone="ok" title={`${invited.email} is invited`}>
-          {invited.mailed ? 'A mail is on its way. You can also pass this link on.' : 'Pass this link on to them.'} It
-          is shown only now, and works once.
-        </Notice>
-        <Copyable boxed value={invited.link} label="Copy invitation link" />
-        <Button autoFocus className="self-end" onClick={close}>
-          Done
-        </Button>
+        <div aria-live="polite">
+          <Notice tone={tone} title={`${invited.email} is invited`}>
+            {sentence} You can pass this link on to them. It works once.
+          </Notice>
+        </div>
+        <InvitationLink link={invited.link} />
       </>
     );
   }

@@ -1,22 +1,45 @@
 import { Users } from 'lucide-react';
 import type { ActionResult } from '@/app/_lib/action-result';
 import { capitalise } from '@/app/_lib/format';
-import { Badge, EmptyState, Menu, MenuItem, MenuSeparator, Table, Td, Th, Time, Tr } from '../ui';
+import { Badge, EmptyState, LiveRefresh, Menu, MenuItem, MenuSeparator, Table, Td, Th, Time, Tr } from '../ui';
+import { type InvitationActions, InvitationRow, type PendingInvitation } from './invitation-row';
 import type { Roles } from './roles';
 
 interface PeopleTableProps {
   label: string;
   people: { id: string; email: string; name: string | null; role: string; lastSignInAt: Date | null }[];
-  invitations: { id: string; email: string; role: string; expiresAt: Date }[];
+  invitations: PendingInvitation[];
   /** The id of whoever is looking. */
   self: string;
   /** Left out for someone who may only read. */
-  manage?: {
+  manage?: InvitationActions & {
     roles: Roles;
     setRole: (id: string, role: string | null) => Promise<ActionResult>;
-    revoke: (id: string) => Promise<ActionResult>;
   };
 }
+
+const removing = (email: string) => ({
+  children: 'Remove',
+  success: `Removed ${email}`,
+  confirm: {
+    title: `Remove ${email}?`,
+    description: 'They lose this role at once, and the invitations that they made with it stop working.',
+    label: 'Remove',
+    danger: true,
+  },
+});
+
+const LEAVING = {
+  children: 'Leave',
+  success: 'You have left',
+  confirm: {
+    title: 'Leave?',
+    description:
+      'You lose this role at once, and the invitations that you made with it stop working. To come back, you need a new invitation.',
+    label: 'Leave',
+    danger: true,
+  },
+};
 
 /** The members of a subscriber, or the admins, with those who are invited. */
 export function PeopleTable({ label, people, invitations, self, manage }: PeopleTableProps) {
@@ -65,44 +88,17 @@ export function PeopleTable({ label, people, invitations, self, manage }: People
                 <MenuItem
                   danger
                   action={manage.setRole.bind(null, id, null)}
-                  success={`Removed ${email}`}
-                  confirm={{
-                    title: `Remove ${email}?`,
-                    description: 'They lose access at once, and the invitations that they made stop working.',
-                    label: 'Remove',
-                    danger: true,
-                  }}
-                >
-                  Remove
-                </MenuItem>
+                  {...(id === self ? LEAVING : removing(email))}
+                />
               </Menu>
             </Td>
           )}
         </Tr>
       ))}
-      {invitations.map(({ id, email, role, expiresAt }) => (
-        <Tr key={id}>
-          <Td fill>
-            <div>{email}</div>
-            <div className="text-xs text-muted">
-              Invited, expires <Time value={expiresAt} />
-            </div>
-          </Td>
-          <Td>{capitalise(role)}</Td>
-          <Td from="sm" className="text-muted">
-            Not joined yet
-          </Td>
-          {manage && (
-            <Td>
-              <Menu label={`Actions for ${email}`}>
-                <MenuItem danger action={manage.revoke.bind(null, id)} success="Invitation revoked">
-                  Revoke invitation
-                </MenuItem>
-              </Menu>
-            </Td>
-          )}
-        </Tr>
+      {invitations.map((invitation) => (
+        <InvitationRow key={invitation.id} invitation={invitation} manage={manage} />
       ))}
+      {invitations.some(({ mail }) => mail?.state === 'waiting' || mail?.state === 'retrying') && <LiveRefresh />}
     </Table>
   );
 }

@@ -1,9 +1,19 @@
-import { Status } from '@/app/_components/ui';
+import { Status, type Tone } from '@/app/_components/ui';
+import { capitalise } from '@/app/_lib/format';
 import { config } from '@/lib/config';
+import { type MailState, stateOf } from '@/lib/mail/mail-state';
 
-export function MailStatus({ mail }: { mail: { status: string; lastError: string | null } }) {
-  if (mail.status === 'sent') return <Status tone="ok">Sent</Status>;
-  if (!config().SMTP_URL) return <Status>Not sent</Status>;
-  if (mail.status === 'expired') return <Status tone="danger">Expired</Status>;
-  return mail.lastError ? <Status tone="warn">Retrying</Status> : <Status tone="info">Waiting</Status>;
+const TONES: Record<MailState, Tone> = {
+  waiting: 'info',
+  retrying: 'warn',
+  sent: 'ok',
+  refused: 'danger',
+  expired: 'danger',
+  withdrawn: 'neutral',
+};
+
+export function MailStatus({ mail }: { mail: Parameters<typeof stateOf>[0] }) {
+  const state = stateOf(mail);
+  if (state !== 'sent' && !config().SMTP_URL) return <Status>Not sent</Status>;
+  return <Status tone={TONES[state]}>{capitalise(state)}</Status>;
 }

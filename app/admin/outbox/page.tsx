@@ -31,9 +31,9 @@ export const metadata = { title: 'Outbox' };
 
 const TABS = [
   { label: 'All', status: undefined },
-  { label: 'Unsent', status: 'pending' },
+  { label: 'Waiting', status: 'pending' },
   { label: 'Sent', status: 'sent' },
-  { label: 'Expired', status: 'expired' },
+  { label: 'Given up', status: 'expired' },
 ];
 
 export default async function OutboxPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
@@ -47,7 +47,7 @@ export default async function OutboxPage({ searchParams }: { searchParams: Promi
       <LiveRefresh everyMs={5000} />
       <PageHeader
         title="Outbox"
-        description="Alerts, invitations and sign-in links. A mail that cannot be sent is retried for a day."
+        description="Alerts, invitations and sign-in links. A mail that cannot be sent is retried for a day, unless it is refused for good."
         actions={
           can('manageInstall') && (
             <Dialog

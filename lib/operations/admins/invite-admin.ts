@@ -13,5 +13,5 @@ export async function inviteAdmin(actor: Actor, input: { email: string; role: st
   authorize(actor, 'manageInstall');
   const { email, role } = parse(schema, input);
   if ((await findAccount(email))?.adminRole) throw conflict('email', `${email} is an admin already.`);
-  return issueInvitation(actor, email, { adminRole: role });
+  return issueInvitation(actor, email, { subscriberId: null, adminRole: role });
 }

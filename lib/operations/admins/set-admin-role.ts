@@ -17,7 +17,7 @@ export async function setAdminRole(actor: Actor, id: string, input: string | nul
     if (!user?.adminRole) throw notFound('Admin');
     await db().user.update({ where: { id }, data: { adminRole: role } });
     if (!(await hasAdmin())) throw new HookwellError('conflict', 'This is the only admin. Add another first.');
-    if (role !== 'admin') await revokeInvitationsBy(user.email);
+    await revokeInvitationsBy(user.email);
     await deleteIfUnused(user);
     const detail = { email: user.email, role: role ?? user.adminRole };
     await audit(actor, role ? 'admin.updated' : 'admin.removed', { targetId: id, detail });

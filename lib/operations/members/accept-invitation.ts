@@ -58,7 +58,10 @@ export async function grantInvitation(invitation: Invitation, user: User) {
 
 const newcomer = z.object({ password: newPassword, name: personName });
 
-/** Gives a ticket, which signs in, to someone who chose a password. */
+/**
+ * Gives a ticket, which signs in, to someone who chose a password. An account that has proved its address gets none:
+ * the invitation lasts for days and may be forwarded, so it must not open all else that the account reaches.
+ */
 export function acceptInvitation(actor: Actor | null, token: string, input: Partial<z.input<typeof newcomer>> = {}) {
   return transaction(async () => {
     const invitation = await findInvitation(token);
@@ -76,6 +79,7 @@ export function acceptInvitation(actor: Actor | null, token: string, input: Part
       if (name) await db().user.update({ where: { id: user.id }, data: { name } });
     }
     await grantInvitation(invitation, user);
-    return { subscriberId, ticket: step === 'confirm' ? undefined : await issueToken('ticket', email) };
+    const ticket = step === 'confirm' ? undefined : await issueToken('ticket', email);
+    return { subscriberId, email, ticket, mustSignIn: !ticket && actor?.id !== user.id };
   });
 }

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
-import { limit } from '@/lib/access/rate-limit';
 import { reachSubscriber } from '@/lib/access/reach';
 import { db, MemberRole } from '@/lib/db/client';
 import { conflict, parse } from '@/lib/errors';
 import { email } from '@/lib/operations/fields';
-import { issueInvitation } from './invitations';
+import { issueInvitation, limitInvitations } from './invitations';
 
 export const memberRole = z.enum(MemberRole, 'Choose owner, member or viewer.');
 
@@ -17,7 +16,6 @@ export async function inviteMember(actor: Actor, subscriberRef: string, input: {
   if (await db().membership.count({ where: { subscriberId: subscriber.id, user: { email } } })) {
     throw conflict('email', `${email} is a member already.`);
   }
-  // Invitations go to any address, in the publisher's name.
-  if (actor.kind === 'member') await limit(`invite ${subscriber.id}`, 50, 3_600_000);
-  return issueInvitation(actor, email, { subscriber, memberRole: role });
+  await limitInvitations(actor, subscriber.id);
+  return issueInvitation(actor, email, { subscriberId: subscriber.id, memberRole: role });
 }

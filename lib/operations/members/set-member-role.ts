@@ -1,5 +1,6 @@
 import { deleteIfUnused } from '@/lib/access/accounts';
 import type { Actor } from '@/lib/access/actor';
+import { can } from '@/lib/access/permissions';
 import { reachSubscriber } from '@/lib/access/reach';
 import { audit } from '@/lib/audit/audit';
 import { db, query, sql, transaction } from '@/lib/db/client';
@@ -21,17 +22,13 @@ export async function setMemberRole(actor: Actor, ref: { subscriber: string; use
     if (!member) throw notFound('Member');
     if (member.role === 'owner' && role !== 'owner') {
       const owners = await db().membership.count({ where: { subscriberId, role: 'owner' } });
-      if (owners === 1 && actor.kind === 'member') {
+      if (owners === 1 && !can(actor, 'manageMembers')) {
         throw new HookwellError('conflict', 'You are the only owner. Make someone else an owner first.');
       }
-      await revokeInvitationsBy(member.user.email, subscriberId);
     }
-    if (role) {
-      await db().membership.update({ where, data: { role } });
-    } else {
-      await db().membership.delete({ where });
-      await deleteIfUnused(member.user);
-    }
+    await (role ? db().membership.update({ where, data: { role } }) : db().membership.delete({ where }));
+    await revokeInvitationsBy(member.user.email);
+    if (!role) await deleteIfUnused(member.user);
     const detail = { email: member.user.email, role: role ?? member.role };
     await audit(actor, role ? 'member.updated' : 'member.removed', { subscriberId, targetId: ref.user, detail });
   });

@@ -29,11 +29,12 @@ const ANSWER_MS = 300;
 async function mailLink({ purpose, email, callbackUrl }: z.output<typeof schema>) {
   if (!(await findAccount(email))) return;
   const { path, subject, button } = MAILS[purpose];
-  const query = new URLSearchParams({ token: await issueToken(purpose, email), callbackUrl });
+  const token = await issueToken(purpose, email);
+  const query = new URLSearchParams({ token, callbackUrl });
   return queueMail({
     kind: purpose,
     to: [email],
-    confidential: true,
+    token,
     subject: `${subject} ${(await readBranding()).name} webhooks`,
     blocks: [
       `This link is for ${email}. It works once, within ${lifetimeMinutes(purpose)} minutes.`,

@@ -27,8 +27,16 @@ export default async function MailPage({ params }: { params: Promise<{ mail: str
         title={mail.subject}
         status={<MailStatus mail={mail} />}
       />
+      {mail.endedAs === 'withdrawn' && (
+        <Notice title="It will not be sent">
+          Its link was used, revoked or replaced, or expired, while the mail was waiting.
+        </Notice>
+      )}
       {mail.lastError && (
-        <Notice tone="danger" title="The mail server did not take it">
+        <Notice
+          tone="danger"
+          title={mail.endedAs === 'refused' ? 'The mail server refused it for good' : 'The mail server did not take it'}
+        >
           <code className="wrap-anywhere">{mail.lastError}</code>
         </Notice>
       )}

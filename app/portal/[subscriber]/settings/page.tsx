@@ -5,15 +5,22 @@ import { Card, Field, Form, FormActions, Notice, PageHeader, Submit, Textarea } 
 import { portalPage } from '@/app/_lib/actor';
 import { config } from '@/lib/config';
 import { listMembers } from '@/lib/operations/members/list-members';
-import { invite, revoke, saveAlertEmails, setRole } from './actions';
+import { copyLink, invite, resend, revoke, saveAlertEmails, setRole } from './actions';
 
 export const metadata = { title: 'Settings' };
 
 export default async function SettingsPage({ params }: { params: Promise<{ subscriber: string }> }) {
   const { actor, subscriber, can } = await portalPage((await params).subscriber);
   const { id } = subscriber;
+  const members = can('readMembers') && (await listMembers(actor, id));
   const manage = can('manageMembers')
-    ? { roles: MEMBER_ROLES, setRole: setRole.bind(null, id), revoke: revoke.bind(null, id) }
+    ? {
+        roles: MEMBER_ROLES,
+        setRole: setRole.bind(null, id),
+        resend: resend.bind(null, id),
+        copyLink: copyLink.bind(null, id),
+        revoke: revoke.bind(null, id),
+      }
     : undefined;
   return (
     <>
@@ -21,15 +28,24 @@ export default async function SettingsPage({ params }: { params: Promise<{ subsc
         title="Settings"
         description={`Who can open the webhooks of ${subscriber.name}, and who hears when they fail.`}
       />
-      {can('readMembers') && (
+      {members && (
         <Card
           flush
           className="max-w-4xl"
           title="Members"
           description="They sign in with their own account."
-          actions={manage && <InviteDialog title="Invite member" roles={MEMBER_ROLES} action={invite.bind(null, id)} />}
+          actions={
+            manage && (
+              <InviteDialog
+                title="Invite member"
+                roles={MEMBER_ROLES}
+                invitations={members.invitations}
+                action={invite.bind(null, id)}
+              />
+            )
+          }
         >
-          <PeopleTable label="Members" {...await listMembers(actor, id)} self={actor.id} manage={manage} />
+          <PeopleTable label="Members" {...members} self={actor.id} manage={manage} />
         </Card>
       )}
       <Card
