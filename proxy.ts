@@ -1,4 +1,5 @@
 import { NextResponse, type NextRequest } from 'next/server';
+import { addressIn, isLinkAddress, readdress, subscriberAt } from '@/app/_lib/portal-address';
 import { PAGE_HEADER } from '@/app/_lib/url';
 import { config as settings } from '@/lib/config';
 
@@ -18,8 +19,18 @@ function contentSecurityPolicy(nonce: string, pathname: string) {
   ].join('; ');
 }
 
+/** Pages may link to a portal by its subscriber's id. A tab at a link's own address stays there when it follows those. */
+function addressToKeep({ method, headers, nextUrl }: NextRequest) {
+  const from = addressIn(URL.parse(headers.get('referer') ?? '')?.pathname ?? '');
+  if (method !== 'GET' || !from || !isLinkAddress(from)) return undefined;
+  return `${nextUrl.pathname}/`.startsWith(`/portal/${subscriberAt(from)}/`) ? from : undefined;
+}
+
 export function proxy(request: NextRequest) {
   const { pathname, search } = request.nextUrl;
+  const address = addressToKeep(request);
+  if (address) return NextResponse.redirect(new URL(readdress(pathname + search, address), request.url));
+
   const policy = contentSecurityPolicy(btoa(crypto.randomUUID()), pathname);
 
   // Next finds the nonce for its scripts in the request's copy of the policy.

@@ -47,6 +47,9 @@ export async function accept(token: string, form: FormData) {
   const input = { name: text(form, 'name'), password: text(form, 'password') };
   return actAnonymously(async () => acceptInvitation(await currentActor(), token, input), {
     refresh: false,
-    reply: ({ ticket, subscriberId }) => ({ ticket, to: subscriberId ? `/portal/${subscriberId}` : '/admin' }),
+    reply({ ticket, subscriberId, email, mustSignIn }) {
+      const page = subscriberId ? `/portal/${subscriberId}` : '/admin';
+      return { ticket, to: mustSignIn ? href('/sign-in', { callbackUrl: page, email, notice: 'joined' }) : page };
+    },
   });
 }

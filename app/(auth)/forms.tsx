@@ -4,12 +4,16 @@ import { signIn } from 'next-auth/react';
 import type { ReactNode } from 'react';
 import { Button, Form } from '@/app/_components/ui';
 import type { ActionResult } from '@/app/_lib/action-result';
+import { href } from '@/app/_lib/url';
+
+/** The start page goes on to `to` if whoever signed in may open it. */
+const landing = (to: string) => href('/', { to });
 
 /** Signs in through next-auth, then loads `to` afresh, so that nothing of an earlier session stays on screen. */
 async function enter(provider: 'password' | 'link', fields: object, to: string): Promise<ActionResult> {
   const answer = await signIn(provider, { ...fields, redirect: false, callbackUrl: '/' });
   if (!answer?.ok || answer.error) return { ok: false, error: answer?.error ?? 'Signing in failed.', fields: {} };
-  location.replace(to);
+  location.replace(landing(to));
   return { ok: true, data: null };
 }
 
@@ -37,7 +41,7 @@ export function TicketForm({ action, children }: TicketFormProps) {
 
 export function SingleSignOnButton({ to }: { to: string }) {
   return (
-    <Button size="lg" onClick={() => signIn('oidc', { callbackUrl: to })}>
+    <Button size="lg" onClick={() => signIn('oidc', { callbackUrl: landing(to) })}>
       Sign in with SSO (admins)
     </Button>
   );

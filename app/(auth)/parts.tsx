@@ -12,10 +12,10 @@ export async function readQuery({ searchParams }: AuthPageProps) {
   return { query, token: param(query.token) ?? '', callbackUrl: localPath(param(query.callbackUrl)) };
 }
 
-export function EmailField() {
+export function EmailField({ email }: { email?: string }) {
   return (
     <Field name="email" label="Email">
-      <Input type="email" autoComplete="username" autoFocus required />
+      <Input type="email" autoComplete="username" defaultValue={email} autoFocus={!email} required />
     </Field>
   );
 }

@@ -1,22 +1,35 @@
-import { cookies } from 'next/headers';
-import { credentialsIn, isHttps, PORTAL_COOKIE, sessionTokenOf } from './credentials';
+import { cookies, headers } from 'next/headers';
+import { credentialsIn, isHttps, linkCookie, linksIn, type OpenLink } from './credentials';
+import { PAGE_HEADER } from './url';
 
 export { authSecret, sessionCookie } from './credentials';
 
-export const readCredentials = async () => credentialsIn(await cookies());
+/** Every request carries them all, and a server refuses headers that grow too long. */
+const MOST_LINKS = 20;
 
-export const readSessionToken = async () => sessionTokenOf((await readCredentials()).sessionJwt);
+/** The path and query of the page that is shown, or whose action runs. */
+export const currentPage = async () => (await headers()).get(PAGE_HEADER) ?? '/';
 
-export const readPortalToken = async () => (await readCredentials()).portalToken;
+export const readCredentials = async () => credentialsIn(await cookies(), await currentPage());
 
-/**
- * The path keeps a link to its own subscriber's pages, so that it disturbs neither another link nor a session.
- * Inside another site's frame, browsers keep only a partitioned cookie; it is then of no use under any other site.
- */
-export async function writePortalToken(token: string, subscriberId: string, framed: boolean) {
-  (await cookies()).set(PORTAL_COOKIE, token, {
-    httpOnly: true,
-    path: `/portal/${subscriberId}`,
-    ...(framed ? { sameSite: 'none', secure: true, partitioned: true } : { sameSite: 'lax', secure: isHttps() }),
-  });
+export const readLinks = async () => linksIn(await cookies());
+
+export async function forgetLinks(links: OpenLink[]) {
+  for (const link of links) (await cookies()).delete({ name: linkCookie(link), ...optionsFor(link) });
+}
+
+/** Inside another site's frame, browsers keep only a partitioned cookie; it is then of no use under any other site. */
+function optionsFor({ framed }: OpenLink) {
+  const reach = framed
+    ? ({ sameSite: 'none', secure: true, partitioned: true } as const)
+    : ({ sameSite: 'lax', secure: isHttps() } as const);
+  return { httpOnly: true, path: '/', ...reach };
+}
+
+/** Replaces the link that was open at the same address. */
+export async function rememberLink(link: OpenLink) {
+  const links = await readLinks();
+  const kept = links.filter(({ address }) => address !== link.address).slice(1 - MOST_LINKS);
+  await forgetLinks(links.filter((other) => !kept.includes(other) && linkCookie(other) !== linkCookie(link)));
+  (await cookies()).set(linkCookie(link), link.token, optionsFor(link));
 }

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { NextRequest } from 'next/server.js';
 import { actorOfCredentials, credentialsIn } from '@/app/_lib/credentials';
+import { addressIn, subscriberAt } from '@/app/_lib/portal-address';
 import { callerOf, joinLine } from '@/lib/access/turns';
 import { STATUSES } from '@/lib/api/errors';
 import { whenOver } from '@/lib/api/in-turn';
@@ -9,8 +10,8 @@ import { isHookwellError } from '@/lib/errors';
 async function findCaller({ headers: { cookie } }: IncomingMessage, path: string) {
   if (!cookie || path.startsWith('/_next/static/')) return undefined;
   // Read by Next's own parser, so that the page cannot see another caller than this does.
-  const credentials = credentialsIn(new NextRequest('http://local', { headers: { cookie } }).cookies);
-  const asked = /^\/portal\/(\w+)/.exec(path)?.[1];
+  const credentials = credentialsIn(new NextRequest('http://local', { headers: { cookie } }).cookies, path);
+  const asked = subscriberAt(addressIn(path) ?? '');
   // While the database is away, the page itself says so.
   return callerOf(JSON.stringify(credentials), () => actorOfCredentials(credentials), asked).catch(() => undefined);
 }

@@ -177,15 +177,17 @@ test('a portal link leaves the address bar, reaches one subscriber, and says wha
   page,
 }) => {
   const portal = await openPortal(page, hookwell, acme, { readOnly: true });
-  expect(portal).toBe(`${hookwell.url}/portal/${acme}`);
+  expect(portal).toBe(`${hookwell.url}/portal/${acme}_link1`);
   await page.getByRole('link', { name: 'Settings' }).click();
   await expect(page.getByLabel('Alert addresses')).toBeDisabled();
   await expect(page.getByRole('heading', { name: 'Members' })).toHaveCount(0);
   await page.goto(`${hookwell.url}/portal/${globex}`);
   await expect(page).toHaveURL(/\/sign-in/);
 
+  await page.goto(`${portal}/settings`);
+  await expect(button(page, 'Theme')).toBeEnabled();
   await hookwell.svix.authentication.expireAll(acme, {});
-  await page.goto(portal);
+  await page.getByRole('link', { name: 'Endpoints' }).click();
   await expect(page.getByRole('heading', { name: 'This link has expired' })).toBeVisible();
   await checkPage(page, 'expired');
 

@@ -99,6 +99,8 @@ export function visitor(hookwell: Hookwell, headers: Record<string, string> = {}
     },
     async byPortalToken(token: string) {
       await must('portal/enter/enterPortal', token, false);
+      // This cookie counts at every address, so the link is also put to the test where a browser would not present it.
+      cookies.set('hookwell.portal', `hookwell.portal=${token}`);
       return self;
     },
   };

@@ -12,9 +12,11 @@ export const metadata = { title: 'Invitation' };
 
 export default async function InvitationPage(props: AuthPageProps) {
   const { token } = await readQuery(props);
-  const invitation = await readInvitation(await currentActor(), token);
+  const actor = await currentActor();
+  const invitation = await readInvitation(actor, token);
   if (!invitation) {
-    return <SpentLink advice="If you have not joined yet, ask to be invited again." label="Sign in" to="/sign-in" />;
+    const label = actor ? 'Continue' : 'Sign in';
+    return <SpentLink advice="If you have not joined yet, ask to be invited again." label={label} to="/" />;
   }
   const { email, invitedBy, subscriberName, role, step } = invitation;
   return (
@@ -22,11 +24,18 @@ export default async function InvitationPage(props: AuthPageProps) {
       title={`Join ${subscriberName ?? 'the console'}`}
       description={`${invitedBy} has invited ${email}, with the ${role} role.`}
     >
+      {actor && actor.label !== email && (
+        <Notice tone="warn">
+          <span className="wrap-anywhere">
+            You are signed in as {actor.label}. Going on switches this browser to {email}.
+          </span>
+        </Notice>
+      )}
       {step === 'signIn' ? (
         <ButtonLink
           variant="primary"
           size="lg"
-          href={href('/sign-in', { callbackUrl: href('/invitation', { token }) })}
+          href={href('/sign-in', { callbackUrl: href('/invitation', { token }), email, notice: 'invited' })}
         >
           Sign in to accept
         </ButtonLink>

@@ -18,9 +18,18 @@ const PROBLEMS = new Map([
   ],
 ]);
 
+const NOTICES = new Map([
+  ['invited', 'Sign in with the address that was invited. You can then accept.'],
+  ['joined', 'You have accepted the invitation. Sign in with the address that was invited to go on.'],
+  ['left', 'You have left. Your account had no other access, so it is closed.'],
+  ['link-ended', 'The portal link that you opened has ended. Sign in, or get a new link where you got that one.'],
+]);
+
 export default async function SignInPage(props: AuthPageProps) {
   const { query, callbackUrl } = await readQuery(props);
   const error = param(query.error);
+  const notice = NOTICES.get(param(query.notice) ?? '');
+  const email = param(query.email);
   const { SMTP_URL, OIDC_ISSUER } = config();
   return (
     <Panel
@@ -41,13 +50,14 @@ export default async function SignInPage(props: AuthPageProps) {
       }
     >
       {error && <Notice tone="danger">{PROBLEMS.get(error) ?? 'Signing in failed. The server’s log says why.'}</Notice>}
+      {notice && <Notice>{notice}</Notice>}
       {!(await hasAdmin()) && (
         <Notice title="There is no admin yet">Open the set-up link that the server printed when it started.</Notice>
       )}
       <SignInForm provider="password" to={callbackUrl}>
-        <EmailField />
+        <EmailField email={email} />
         <Field name="password" label="Password">
-          <Input type="password" autoComplete="current-password" required />
+          <Input type="password" autoComplete="current-password" autoFocus={Boolean(email)} required />
         </Field>
         <Submit size="lg">Sign in</Submit>
       </SignInForm>

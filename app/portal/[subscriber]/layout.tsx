@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Shell } from '@/app/_components/shell/shell';
 import { SubscriberSwitcher } from '@/app/_components/shell/subscriber-switcher';
 import { portalPage } from '@/app/_lib/actor';
+import { OwnAccount } from './own-account';
 
 const pages = [
   { path: '', label: 'Overview', icon: <LayoutDashboard /> },
@@ -28,7 +29,12 @@ export default async function PortalLayout({ params, children }: Props) {
       groups={[{ pages }]}
       brandSuffix="Webhooks"
       searchPlaceholder="A page, or an id or tag"
-      context={<SubscriberSwitcher actor={actor} current={subscriber} />}
+      context={
+        <>
+          <SubscriberSwitcher actor={actor} current={subscriber} />
+          {actor.kind === 'portal' && <OwnAccount subscriberId={subscriber.id} />}
+        </>
+      }
     >
       {children}
     </Shell>

@@ -1,17 +1,20 @@
 'use server';
 
 import { actAnonymously } from '@/app/_lib/act';
-import { writePortalToken } from '@/app/_lib/cookies';
-import { actorOfToken } from '@/lib/access/tokens';
+import { currentPerson } from '@/app/_lib/actor';
+import { rememberLink } from '@/app/_lib/cookies';
+import { actorOfLink } from '@/app/_lib/credentials';
+import { addressFor } from '@/app/_lib/portal-address';
 
 /** Answers with the page to open. */
 export async function enterPortal(token: string, framed: boolean) {
   return actAnonymously(
     async () => {
-      const actor = await actorOfToken(token);
-      if (actor?.kind !== 'portal') return '/portal/expired';
-      await writePortalToken(token, actor.subscriberId, framed);
-      return `/portal/${actor.subscriberId}`;
+      const link = await actorOfLink(token);
+      if (!link) return '/portal/expired';
+      const address = addressFor(link, Boolean(await currentPerson()));
+      await rememberLink({ address, token, framed });
+      return `/portal/${address}`;
     },
     { refresh: false, reply: (page) => page },
   );
