@@ -84,10 +84,30 @@ const NAMES = {
   system: '',
 };
 
+/** How a refusal names each permission: "It cannot …". */
+const DEEDS: Record<Permission, string> = {
+  read: 'read this subscriber’s data',
+  manageEndpoints: 'add, change or delete endpoints',
+  revealSecrets: 'see signing secrets',
+  rotateSecrets: 'change signing secrets',
+  resend: 'resend or recover deliveries',
+  sendTests: 'send test events',
+  readMembers: 'see the members',
+  manageMembers: 'invite, change or remove members',
+  manageAlerts: 'change the alert addresses',
+  readAll: 'read across subscribers',
+  dismiss: 'dismiss deliveries',
+  publish: 'publish events',
+  manageEvents: 'cancel events or erase their payloads',
+  manageSubscribers: 'add, change or delete subscribers',
+  manageEventTypes: 'add, change or delete event types',
+  pauseSending: 'pause or resume sending',
+  grantPortalAccess: 'make or end portal links',
+  readInstall: 'see the admins, API keys, outbox or audit log',
+  manageInstall: 'change the admins, API keys or settings',
+};
+
 export function authorize(actor: Actor, permission: Permission, subscriberId?: string) {
   if (can(actor, permission, subscriberId)) return;
-  throw new HookwellError(
-    'forbidden',
-    `${NAMES[actor.kind]} does not allow this: it lacks the ${permission} permission.`,
-  );
+  throw new HookwellError('forbidden', `${NAMES[actor.kind]} does not allow this. It cannot ${DEEDS[permission]}.`);
 }

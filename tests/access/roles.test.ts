@@ -7,6 +7,7 @@ import { createAdmin } from '@/lib/operations/admins/create-admin';
 import { inviteAdmin } from '@/lib/operations/admins/invite-admin';
 import { setAdminRole } from '@/lib/operations/admins/set-admin-role';
 import { acceptInvitation } from '@/lib/operations/members/accept-invitation';
+import { inviteMember } from '@/lib/operations/members/invite-member';
 import { setMemberRole } from '@/lib/operations/members/set-member-role';
 import { openInProcess } from '../support/in-process';
 import { invite, join, MAIL_SETTINGS, newAddress, newSubscriber, PASSWORD, tokenIn } from './people';
@@ -23,6 +24,14 @@ async function ownerWhoIsAlso(role) {
 
 const placesInvitedTo = async ({ label }) =>
   (await db().invitation.findMany({ where: { invitedBy: label } })).map(({ subscriberId }) => subscriberId);
+
+test('a refusal says in plain words what the role cannot do', async () => {
+  const subscriber = await newSubscriber();
+  const { actor } = await join(subscriber);
+  await expect(inviteMember(actor, subscriber, { email: newAddress(), role: 'owner' })).rejects.toThrow(
+    'Your role does not allow this. It cannot invite, change or remove members.',
+  );
+});
 
 test('an owner who is also support has both roles’ rights, each in its place', async () => {
   const { own, other, actor } = await ownerWhoIsAlso('support');
