@@ -197,6 +197,16 @@ test('a portal that was opened by its uid outlasts a change of the uid', async (
   expect((await page.reload()).status()).toBe(200);
 });
 
+test('the console stays on a subscriber whose uid is edited', async ({ page }) => {
+  const id = await newSubscriber({ uid: 'old' });
+  await signIn(page, hookwell, { to: '/admin/subscribers/old' });
+  await expect(page).toHaveURL(`${hookwell.url}/admin/subscribers/${id}`);
+  await button(page, 'Edit').click();
+  await page.getByRole('dialog').getByLabel('UID').fill('new');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('main').getByText('new', { exact: true })).toBeVisible();
+});
+
 test('in another site’s frames, the theme outlasts a reload and each link keeps its rights', async ({ page }) => {
   const links = [await newLink({ readOnly: true }), await newLink()];
   const html = links.map(({ url }) => `<iframe src="${url}" width="1100" height="500"></iframe>`).join('');

@@ -168,10 +168,11 @@ test('the server refuses the writes of a read-only link', async ({ page }) => {
   const recover = button(page, 'Recover 1 delivery');
   await expect(recover).toBeEnabled();
 
-  // The page keeps its buttons while a second tab swaps its cookie for a read-only link's.
+  // The page keeps its buttons while its link is narrowed.
   await page.evaluate(() => Object.defineProperty(document, 'hidden', { value: true }));
-  const readOnly = await page.context().newPage();
-  await openPortal(readOnly, hookwell, log.app, { readOnly: true });
+  await hookwell.sql(`update hookwell.portal_token set capabilities = '{ViewBase}' where subscriber_id = $1`, [
+    log.app,
+  ]);
   const refusal = page.getByText('This portal link does not allow this');
   await recover.click();
   await expect(refusal).toBeVisible();
@@ -181,6 +182,7 @@ test('the server refuses the writes of a read-only link', async ({ page }) => {
   expect(await hookwell.sql('select from hookwell.recovery where subscriber_id = $1', [log.app])).toEqual([]);
   expect(receiver.requests).toEqual([]);
 
+  const readOnly = await page.context().newPage();
   await readOnly.goto(page.url());
   await expect(panel(readOnly)).toContainText('Failed');
   await expect(readOnly.getByRole('button', { name: /Resend|Recover|cURL/ })).toHaveCount(0);

@@ -298,10 +298,10 @@ test('the server refuses a viewer’s and a read-only link’s writes', async ({
   }
 
   const answers = [];
-  async function refused(permission: string, act: () => Promise<unknown>) {
+  async function refused(deed: string, act: () => Promise<unknown>) {
     await act();
     await expect.poll(() => answers.length).toBe(1);
-    expect(answers.pop()).toContain(`lacks the ${permission} permission`);
+    expect(answers.pop()).toContain(`It cannot ${deed}`);
   }
 
   // The page was drawn for an admin, so it has every control; its requests then go out as each guest's.
@@ -314,14 +314,14 @@ test('the server refuses a viewer’s and a read-only link’s writes', async ({
   for (const cookies of sessions) {
     await page.context().clearCookies();
     await page.context().addCookies(cookies);
-    await refused('revealSecrets', () => press(page, 'Reveal secret'));
-    await refused('manageEndpoints', () => press(page, 'Save scheme'));
-    await refused('manageEndpoints', () => manage(page, 'Pause'));
+    await refused('see signing secrets', () => press(page, 'Reveal secret'));
+    await refused('add, change or delete endpoints', () => press(page, 'Save scheme'));
+    await refused('add, change or delete endpoints', () => manage(page, 'Pause'));
     await press(page, 'Rotate secret');
-    await refused('rotateSecrets', () => press(page, 'Rotate'));
+    await refused('change signing secrets', () => press(page, 'Rotate'));
     await confirm(page, 'Cancel');
     await manage(page, 'Delete');
-    await refused('manageEndpoints', () => press(page, 'Delete endpoint'));
+    await refused('add, change or delete endpoints', () => press(page, 'Delete endpoint'));
     await confirm(page, 'Cancel');
   }
   expect(await row()).toEqual(before);

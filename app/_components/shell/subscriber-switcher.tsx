@@ -6,7 +6,8 @@ import { Link, Menu, MenuItem } from '../ui';
 
 function describeAccess(actor: Actor, subscriberId: string) {
   if (actor.kind === 'member') return capitalise(actor.roles[subscriberId]!);
-  if (actor.kind === 'admin') return `Viewing as ${actor.role}`;
+  if (actor.kind === 'admin')
+    return `Viewing as ${[actor.role, actor.roles?.[subscriberId] ?? []].flat().join(' and ')}`;
   const readOnly = actor.kind === 'portal' && actor.capabilities.every((one) => one.startsWith('View'));
   return readOnly ? 'Read-only access' : 'Access by link';
 }

@@ -15,7 +15,7 @@ import {
   Submit,
   Time,
 } from '@/app/_components/ui';
-import { adminPage, orNotFound } from '@/app/_lib/actor';
+import { adminPage, orNotFound, settleAt } from '@/app/_lib/actor';
 import { formatCount, plural } from '@/app/_lib/format';
 import { href, type SearchParams } from '@/app/_lib/url';
 import { getStats } from '@/lib/operations/stats/get-stats';
@@ -79,6 +79,7 @@ export default async function SubscriberPage({ params, searchParams }: Props) {
   const { actor, can } = await adminPage();
   const subscriber = await orNotFound(getSubscriber(actor, (await params).subscriber));
   const { id, name, uid, paused, throttleRate, alertEmails } = subscriber;
+  await settleAt(id, (await params).subscriber);
   const query = await searchParams;
   const [stats, healths] = await Promise.all([
     getStats(actor, { subscriber: id }, { range: rangeOf(query) }),
