@@ -210,7 +210,7 @@ test('edits filters and delivery, frees a held line, pauses and deletes', async 
   await page.getByLabel('Throttle').fill(' 50 ');
   await page.getByLabel('Deliver in order').check();
   await press(page, 'Save delivery');
-  await shows(page, 'Use a whole number of seconds');
+  await shows(page, 'Enter a whole number');
   await checkPage(page, 'endpoint-settings');
   await page.getByLabel('Timeout').fill('30');
   await press(page, 'Save delivery');

@@ -1,12 +1,14 @@
 'use server';
 
 import { act } from '@/app/_lib/act';
+import { actOnEdit } from '@/app/_lib/edit';
 import { checked, text } from '@/app/_lib/form-data';
 import type { Actor } from '@/lib/access/actor';
 import type { EndpointRef } from '@/lib/access/reach';
 import { checkSignature } from '@/lib/operations/endpoints/check-signature';
 import { createEndpoint } from '@/lib/operations/endpoints/create-endpoint';
 import { deleteEndpoint } from '@/lib/operations/endpoints/delete-endpoint';
+import { editEndpoint } from '@/lib/operations/endpoints/edit-endpoint';
 import { getEndpoint } from '@/lib/operations/endpoints/get-endpoint';
 import { revealSecret } from '@/lib/operations/endpoints/reveal-secret';
 import { revokeOldSecrets } from '@/lib/operations/endpoints/revoke-old-secrets';
@@ -27,7 +29,8 @@ export async function add(subscriber: string, list: string, form: FormData) {
 }
 
 export async function save(ref: EndpointRef, groups: Group[], form: FormData) {
-  return act((actor) => updateEndpoint(actor, ref, readGroups(form, groups)), { success: 'Saved' });
+  const read = (values: FormData) => readGroups(values, groups);
+  return actOnEdit(form, read, (actor, edit) => editEndpoint(actor, ref, edit), { success: 'Saved' });
 }
 
 export async function setPaused(ref: EndpointRef, paused: boolean) {

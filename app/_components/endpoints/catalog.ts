@@ -2,7 +2,7 @@ import { cache } from 'react';
 import { fitsPattern } from '@/lib/engine/matches';
 import { SYSTEM_SUBSCRIBER_ID } from '@/lib/ids';
 import { OPERATIONAL_EVENT_TYPES } from '@/lib/operations/alerts/operational-event-types';
-import { examplesOf } from '@/lib/operations/endpoints/examples';
+import { validExamplesOf } from '@/lib/operations/endpoints/examples';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { TEST_EVENT_TYPE } from '@/lib/operations/endpoints/send-test-event';
 import { listCatalog, listExampleTypes } from '@/lib/operations/event-types/list-event-types';
@@ -35,7 +35,7 @@ export async function exampleFor(scope: Scope, endpoint: Endpoint) {
     scope.subscriber.id === SYSTEM_SUBSCRIBER_ID
       ? OPERATIONAL_EVENT_TYPES.filter(({ name }) => names.includes(name))
       : await listExampleTypes(scope.actor, names);
-  return types.flatMap(examplesOf)[0];
+  return types[0] && (await validExamplesOf(types[0]))[0];
 }
 
 /** The harmless ping comes first: a receiver may act on an example as if it were real. */

@@ -1,5 +1,5 @@
 import { notFound } from 'next/navigation';
-import { ButtonLink, Card, Form, FormActions, PageHeader, Submit } from '@/app/_components/ui';
+import { ButtonLink, Card, Draft, Form, FormActions, PageHeader, Submit } from '@/app/_components/ui';
 import { config } from '@/lib/config';
 import { add } from './actions';
 import { choicesOf } from './catalog';
@@ -17,13 +17,15 @@ export async function NewEndpointPage({ scope }: { scope: Scope }) {
       <PageHeader title="New endpoint" back={{ href: list, label: title }} />
       <Card className="max-w-2xl">
         <Form action={add.bind(null, subscriber.id, list)}>
-          <DestinationFields />
-          <EventTypePicker choices={await choicesOf(scope)} selected={[]} />
-          <Disclosure summary="Signature, authentication and channels">
-            <SchemeFields scheme={config().SIGNATURE_SCHEME} />
-            <RequestFields />
-            <ChannelsField />
-          </Disclosure>
+          <Draft>
+            <DestinationFields />
+            <EventTypePicker choices={await choicesOf(scope)} selected={[]} />
+            <Disclosure summary="Signature, authentication and channels">
+              <SchemeFields scheme={config().SIGNATURE_SCHEME} />
+              <RequestFields />
+              <ChannelsField />
+            </Disclosure>
+          </Draft>
           <FormActions>
             <Submit>Add endpoint</Submit>
             <ButtonLink href={list}>Cancel</ButtonLink>

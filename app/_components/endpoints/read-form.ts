@@ -1,16 +1,16 @@
 import type { z } from 'zod';
-import { checked, list, text } from '@/app/_lib/form-data';
+import { checked, list, text, wholeNumber } from '@/app/_lib/form-data';
 import { invalid } from '@/lib/errors';
 import type { updateEndpointInput } from '@/lib/operations/endpoints/update-endpoint';
 
 type Fields = z.input<typeof updateEndpointInput>;
 
-const number = (form: FormData, name: string) => (text(form, name).trim() ? Number(text(form, name)) : null);
-
 /** The rows of a `PairsField`, without the empty ones. */
-function pairs(form: FormData, name: string) {
+function pairs(form: FormData, name: string, keyOf = (typed: string) => typed) {
   const values = form.getAll(`${name}.value`).map(String);
-  const rows = form.getAll(`${name}.name`).map((key, row) => [String(key).trim(), values[row]?.trim() ?? ''] as const);
+  const rows = form
+    .getAll(`${name}.name`)
+    .map((key, row) => [keyOf(String(key).trim()), values[row]?.trim() ?? ''] as const);
   const filled = rows.filter(([key, value]) => key || value);
   if (filled.some(([key]) => !key)) throw invalid(name, 'A row has a value but no name.');
   const entries = Object.fromEntries(filled);
@@ -41,7 +41,7 @@ const GROUPS = {
   request: (form) => ({
     contentType: text(form, 'contentType'),
     basicAuth: { username: text(form, 'basicAuth.username'), password: text(form, 'basicAuth.password') },
-    headers: pairs(form, 'headers'),
+    headers: pairs(form, 'headers', (name) => name.toLowerCase()),
   }),
   selection: (form) => ({ eventTypes: eventTypes(form), channels: list(form, 'channels') }),
   payloadFilter: (form) => ({ payloadFilter: text(form, 'payloadFilter') }),
@@ -52,8 +52,8 @@ const GROUPS = {
   }),
   delivery: (form) => ({
     retrySchedule: text(form, 'retrySchedule'),
-    timeoutSeconds: number(form, 'timeoutSeconds'),
-    throttleRate: number(form, 'throttleRate'),
+    timeoutSeconds: wholeNumber(form, 'timeoutSeconds'),
+    throttleRate: wholeNumber(form, 'throttleRate'),
     ordered: checked(form, 'ordered'),
   }),
   labels: (form) => ({ uid: text(form, 'uid').trim() || null, metadata: pairs(form, 'metadata') }),

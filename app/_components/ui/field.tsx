@@ -6,9 +6,12 @@ import { createContext, use, useId, type ComponentProps, type ReactNode } from '
 import { useFieldError } from './form';
 
 /** What a `Field` hands to the control inside it. */
-const Control = createContext<{ id?: string; name?: string; 'aria-invalid'?: boolean; 'aria-describedby'?: string }>(
-  {},
-);
+export const Control = createContext<{
+  id?: string;
+  name?: string;
+  'aria-invalid'?: boolean;
+  'aria-describedby'?: string;
+}>({});
 
 /** The operation's complaint about `name`. `Field` has one; use it alone under a group of controls. */
 export function FieldError({ name, id }: { name: string; id?: string }) {

@@ -1,26 +1,18 @@
 'use server';
 
 import { act } from '@/app/_lib/act';
+import { actOnEdit } from '@/app/_lib/edit';
 import { checked, text } from '@/app/_lib/form-data';
-import { invalid } from '@/lib/errors';
 import { createEventType } from '@/lib/operations/event-types/create-event-type';
 import { deleteEventType } from '@/lib/operations/event-types/delete-event-type';
-import { updateEventType } from '@/lib/operations/event-types/update-event-type';
+import { editEventType, updateEventType } from '@/lib/operations/event-types/update-event-type';
 
 const LIST = '/admin/event-types';
 
 /** Each version has a field named `schemas.<version>`. An empty one is left out. */
 function schemasOf(form: FormData) {
   const filled = [...form.keys()].filter((name) => name.startsWith('schemas.') && text(form, name).trim());
-  return Object.fromEntries(
-    filled.map((name) => {
-      try {
-        return [name.slice('schemas.'.length), JSON.parse(text(form, name).trim())];
-      } catch (error) {
-        throw invalid(name, `This is not JSON: ${(error as Error).message}`);
-      }
-    }),
-  );
+  return Object.fromEntries(filled.map((name) => [name.slice('schemas.'.length), text(form, name).trim()]));
 }
 
 const fieldsOf = (form: FormData) => ({
@@ -34,14 +26,17 @@ const fieldsOf = (form: FormData) => ({
 });
 
 export async function addEventType(form: FormData) {
-  return act((actor) => createEventType(actor, { name: text(form, 'name'), ...fieldsOf(form) }), {
+  return act((actor) => createEventType(actor, { name: text(form, 'name'), ...fieldsOf(form) }, { restore: false }), {
     success: 'Event type created',
     redirect: LIST,
   });
 }
 
 export async function saveEventType(name: string, form: FormData) {
-  return act((actor) => updateEventType(actor, name, fieldsOf(form)), { success: 'Event type saved', redirect: LIST });
+  return actOnEdit(form, fieldsOf, (actor, edit) => editEventType(actor, name, edit), {
+    success: 'Event type saved',
+    redirect: LIST,
+  });
 }
 
 export async function archiveEventType(name: string, archived: boolean) {

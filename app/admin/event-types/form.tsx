@@ -1,13 +1,29 @@
-import { Card, Checkbox, Field, FieldError, Form, FormActions, Input, Submit, Textarea } from '@/app/_components/ui';
+import {
+  Card,
+  Checkbox,
+  Draft,
+  Field,
+  FieldError,
+  Form,
+  FormActions,
+  Input,
+  Submit,
+  Textarea,
+} from '@/app/_components/ui';
 import type { ActionResult } from '@/app/_lib/action-result';
+import { NAME_IS_ARCHIVED } from '@/lib/operations/event-types/create-event-type';
 import type { getEventType } from '@/lib/operations/event-types/get-event-type';
+import { type SchemaTexts, schemaTextsOf, versionsOf } from '@/lib/operations/event-types/schema-texts';
+import { eventTypeStamps } from '@/lib/operations/event-types/update-event-type';
+import { formatPayload } from '@/lib/payload';
+import { NameField } from './name-field';
 
 export type EventType = Awaited<ReturnType<typeof getEventType>>;
 
 const SCHEMA_PLACEHOLDER = '{\n  "type": "object",\n  "required": ["id"]\n}';
 
-function SchemaFields({ schemas, readOnly }: { schemas: Record<string, unknown>; readOnly: boolean }) {
-  const versions = Object.keys(schemas);
+function SchemaFields({ schemas, readOnly }: { schemas: SchemaTexts; readOnly: boolean }) {
+  const versions = versionsOf(schemas);
   const next = Math.max(0, ...versions.map((version) => parseInt(version.replace(/^\D+/, '')) || 0)) + 1;
   const blank = (
     <Field name={`schemas.${next}`} label={next === 1 ? 'JSON Schema' : `JSON Schema, version ${next}`} optional>
@@ -24,7 +40,7 @@ function SchemaFields({ schemas, readOnly }: { schemas: Record<string, unknown>;
           label={`JSON Schema, version ${version}`}
           hint="Empty it to remove this version."
         >
-          <Textarea mono rows={10} defaultValue={JSON.stringify(schemas[version], null, 2)} />
+          <Textarea mono rows={10} defaultValue={formatPayload(schemas[version]!)} />
         </Field>
       ))}
       {!readOnly && (
@@ -48,11 +64,7 @@ export function EventTypeForm({ eventType, action }: Props) {
     <fieldset disabled={!action} className="grid min-w-0 items-start gap-3 lg:grid-cols-[2fr_3fr]">
       <Card title="In the catalog">
         <div className="flex flex-col gap-4">
-          {!eventType && (
-            <Field name="name" label="Name" hint="Dots make families that a wildcard can pick, as invoice.* does.">
-              <Input mono placeholder="invoice.paid" />
-            </Field>
-          )}
+          {!eventType && <NameField archivedMessage={NAME_IS_ARCHIVED} />}
           <Field name="description" label="Description" optional hint="Say when it is sent.">
             <Textarea rows={3} defaultValue={eventType?.description} />
           </Field>
@@ -75,10 +87,15 @@ export function EventTypeForm({ eventType, action }: Props) {
       </Card>
       <Card title="Payload">
         <div className="flex flex-col gap-4">
-          <Field name="example" label="Example" optional hint="The catalog shows it, and test events send it.">
+          <Field
+            name="example"
+            label="Example"
+            optional
+            hint="It must fit the newest schema. The catalog shows it, and test events send it."
+          >
             <Textarea mono rows={6} placeholder={'{"id": "in_1"}'} defaultValue={eventType?.example ?? ''} />
           </Field>
-          <SchemaFields schemas={(eventType?.schemas ?? {}) as Record<string, unknown>} readOnly={!action} />
+          <SchemaFields schemas={eventType ? schemaTextsOf(eventType) : {}} readOnly={!action} />
           <div>
             <Checkbox
               name="validatePayloads"
@@ -95,7 +112,7 @@ export function EventTypeForm({ eventType, action }: Props) {
   if (!action) return fields;
   return (
     <Form action={action}>
-      {fields}
+      <Draft stamps={eventType && eventTypeStamps(eventType)}>{fields}</Draft>
       <FormActions>
         <Submit>{eventType ? 'Save' : 'Create event type'}</Submit>
       </FormActions>

@@ -1,8 +1,10 @@
 'use server';
 
 import { act } from '@/app/_lib/act';
+import { actOnEdit } from '@/app/_lib/edit';
 import { list } from '@/app/_lib/form-data';
-import { setSendingAddresses, setSendingPaused } from '@/lib/operations/install/sending';
+import { editSendingAddresses } from '@/lib/operations/install/edit-install';
+import { setSendingPaused } from '@/lib/operations/install/sending';
 
 export async function pauseSending(paused: boolean) {
   return act((actor) => setSendingPaused(actor, { paused }), {
@@ -11,6 +13,6 @@ export async function pauseSending(paused: boolean) {
 }
 
 export async function saveSendingAddresses(form: FormData) {
-  const sendingAddresses = list(form, 'sendingAddresses');
-  return act((actor) => setSendingAddresses(actor, { sendingAddresses }), { success: 'Addresses saved' });
+  const read = (values: FormData) => ({ sendingAddresses: list(values, 'sendingAddresses') });
+  return actOnEdit(form, read, editSendingAddresses, { success: 'Addresses saved' });
 }

@@ -5,6 +5,7 @@ import {
   Card,
   Detail,
   Details,
+  Draft,
   Field,
   Form,
   FormActions,
@@ -16,6 +17,7 @@ import {
 import { adminPage } from '@/app/_lib/actor';
 import { formatDuration } from '@/app/_lib/format';
 import { config } from '@/lib/config';
+import { stampsOf } from '@/lib/operations/edit';
 import { getSending } from '@/lib/operations/install/sending';
 import { pauseSending, saveSendingAddresses } from './actions';
 
@@ -101,13 +103,15 @@ export default async function SettingsPage() {
         description="The portal lists these, so that subscribers can let them through a firewall."
       >
         <Form action={saveSendingAddresses}>
-          <Field
-            name="sendingAddresses"
-            label="IP addresses or ranges"
-            hint="One on each line. Listing them changes no routing: OUTBOUND_PROXY gives requests a fixed address."
-          >
-            <Textarea mono rows={3} readOnly={!editable} defaultValue={sendingAddresses.join('\n')} />
-          </Field>
+          <Draft stamps={stampsOf({ sendingAddresses })}>
+            <Field
+              name="sendingAddresses"
+              label="IP addresses or ranges"
+              hint="One on each line. Listing them changes no routing: OUTBOUND_PROXY gives requests a fixed address."
+            >
+              <Textarea mono rows={3} readOnly={!editable} defaultValue={sendingAddresses.join('\n')} />
+            </Field>
+          </Draft>
           {editable && (
             <FormActions>
               <Submit>Save addresses</Submit>

@@ -1,20 +1,21 @@
 'use server';
 
 import { act } from '@/app/_lib/act';
-import { checked, list, text } from '@/app/_lib/form-data';
+import { actOnEdit } from '@/app/_lib/edit';
+import { checked, list, text, wholeNumber } from '@/app/_lib/form-data';
 import { createPortalLink } from '@/lib/operations/portal-access/create-portal-link';
 import { expirePortalLinks } from '@/lib/operations/portal-access/expire-portal-links';
 import { createSubscriber } from '@/lib/operations/subscribers/create-subscriber';
 import { deleteSubscriber } from '@/lib/operations/subscribers/delete-subscriber';
+import { editSubscriber } from '@/lib/operations/subscribers/edit-subscriber';
 import { updateSubscriber } from '@/lib/operations/subscribers/update-subscriber';
 
 function fieldsOf(form: FormData) {
-  const throttleRate = text(form, 'throttleRate').trim();
   return {
     name: text(form, 'name'),
     uid: text(form, 'uid').trim() || null,
     alertEmails: list(form, 'alertEmails'),
-    throttleRate: throttleRate ? Number(throttleRate) : null,
+    throttleRate: wholeNumber(form, 'throttleRate'),
   };
 }
 
@@ -26,7 +27,7 @@ export async function addSubscriber(form: FormData) {
 }
 
 export async function saveSubscriber(id: string, form: FormData) {
-  return act((actor) => updateSubscriber(actor, id, fieldsOf(form)), { success: 'Subscriber saved' });
+  return actOnEdit(form, fieldsOf, (actor, edit) => editSubscriber(actor, id, edit), { success: 'Subscriber saved' });
 }
 
 export async function pauseSubscriber(id: string, paused: boolean) {

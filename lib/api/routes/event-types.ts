@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import type { EventType } from '@/lib/db/client';
+import { isObject } from '@/lib/engine/json-values';
 import { parse } from '@/lib/errors';
 import { memberSpan } from '@/lib/json-source';
 import { createEventType, upsertEventType } from '@/lib/operations/event-types/create-event-type';
 import { deleteEventType } from '@/lib/operations/event-types/delete-event-type';
-import { eventTypeFields, eventTypeInput } from '@/lib/operations/event-types/fields';
+import { eventTypeFields, eventTypeInput, MAX_VERSIONS } from '@/lib/operations/event-types/fields';
 import { getEventType } from '@/lib/operations/event-types/get-event-type';
 import { listEventTypes, listEventTypesInput } from '@/lib/operations/event-types/list-event-types';
+import { schemaTextsOf, splitVersions } from '@/lib/operations/event-types/schema-texts';
 import { updateEventType } from '@/lib/operations/event-types/update-event-type';
 import { JsonSource } from '../json';
 import { route } from '../route';
@@ -27,16 +29,33 @@ const answer = z
   })
   .meta({ title: 'EventType' });
 
-const present = (type: EventType) => answer.parse({ ...type, example: type.example && new JsonSource(type.example) });
+function present(type: EventType) {
+  const versions = Object.entries(schemaTextsOf(type)).map(([version, source]) => [version, new JsonSource(source)]);
+  const schemas = type.schemas && Object.fromEntries(versions);
+  return answer.parse({ ...type, schemas, example: type.example && new JsonSource(type.example) });
+}
 
-const onWire = { example: z.unknown().optional().describe('A payload, for the catalog and test events.') };
+const onWire = {
+  schemas: z
+    .record(z.string(), z.record(z.string(), z.unknown()))
+    .nullish()
+    .describe('JSON Schemas by version, such as {"1": {"type": "object"}}.'),
+  example: z.unknown().optional().describe('A payload that fits the newest schema, for the catalog and test events.'),
+};
 const fields = eventTypeFields.extend({ ...onWire, ...noFeatureFlags.shape });
 
-/** An example is a payload, so it is kept as its source text. */
+/** The example and the schemas are kept as their source text. */
 function inputOf<Body extends z.input<typeof fields>>({ body, source }: { body: Body; source: string }) {
   parse(noFeatureFlags, body);
-  const { featureFlag, featureFlags, example, ...input } = body;
-  return { ...input, example: example == null ? example : source.slice(...memberSpan(source, 'example')!) };
+  const { featureFlag, featureFlags, example, schemas, ...input } = body;
+  const textOf = (field: string) => source.slice(...memberSpan(source, field)!);
+  // The operation refuses any other value of `schemas`.
+  const versioned = isObject(schemas) && Object.keys(schemas).length <= MAX_VERSIONS;
+  return {
+    ...input,
+    example: example == null ? example : textOf('example'),
+    schemas: versioned ? splitVersions(textOf('schemas'), schemas) : schemas,
+  };
 }
 
 export const eventTypeRoutes = [
@@ -63,7 +82,8 @@ export const eventTypeRoutes = [
     path: '/event-type',
     name: 'eventType.create',
     summary: 'Create an event type',
-    description: 'The name of an archived type, or of one that was only ever published, can be created.',
+    description:
+      'The name of a type that was only ever published can be created. That of an archived type restores it, with all that is left out; it is a 409 if one of its schemas would be lost.',
     body: z.strictObject({ name: eventTypeInput.shape.name, ...fields.shape }),
     answer,
     statuses: [201],
@@ -82,7 +102,8 @@ export const eventTypeRoutes = [
     path: '/event-type/{name}',
     name: 'eventType.upsert',
     summary: 'Create or replace an event type',
-    description: '`example`, `validatePayloads` and `listed` stay when left out.',
+    description:
+      '`example`, `validatePayloads` and `listed` stay when left out. An archived type is restored, with all that is left out.',
     body: fields,
     answer,
     statuses: [200, 201],

@@ -36,8 +36,11 @@ function basicAuthAfter(before: Before, { url, basicAuth }: EndpointFields, move
     // Beside a password a user name is shown, so a masked one must not gain a password.
     const staysMasked = part === 'password' || !given.password;
     if (before.basicAuth && !moved && staysMasked) return before.basicAuth[part];
-    const ask = moved ? 'The URL moves to another origin, so enter' : 'Enter';
-    throw invalid(inUrl ? 'url' : `basicAuth.${part}`, `${ask} the real Basic auth ${part} in place of ${MASK}.`);
+    const what = `Basic auth ${part === 'password' ? part : 'user name'}`;
+    const message = moved
+      ? `The URL moves to another origin, so enter the ${what} again or remove it.`
+      : `Enter the real ${what}. No stored one can be used here.`;
+    throw invalid(inUrl ? 'url' : `basicAuth.${part}`, message);
   };
   return { username: unmask('username'), password: unmask('password') };
 }

@@ -65,7 +65,8 @@ export const payloadFilter = z
 
 const basicAuth = z.strictObject({
   username: text(512).refine((name) => !name.includes(':'), 'A user name cannot contain a colon.'),
-  password: text(2048),
+  // Not trimmed: spaces can be part of a password.
+  password: z.string().max(2048, 'Use at most 2048 characters.').refine(storable, UNSTORABLE),
 });
 
 export const suppliedSecret = text(1024).min(1, 'The secret is empty. Leave it out to have one generated.');

@@ -7,6 +7,7 @@ import { db, defined } from '@/lib/db/client';
 import { openCredentials } from '@/lib/engine/credentials';
 import { disableEndpoint, enableEndpoint } from '@/lib/engine/endpoint-state';
 import { parse } from '@/lib/errors';
+import { endpointChanges } from './audit-changes';
 import { changeEndpoint, pausedBy, subjectOf } from './change';
 import { columnsAfter } from './columns';
 import { endpointFields } from './fields';
@@ -24,7 +25,7 @@ export function updateEndpoint(actor: Actor, ref: EndpointRef, input: z.input<ty
     );
     if (secretChanged || fields.secret) authorize(actor, 'rotateSecrets', before.subscriberId);
 
-    const { disabled = before.disabledReason !== null, paused = before.paused, ...settings } = defined(fields);
+    const { disabled = before.disabledReason !== null, paused = before.paused } = defined(fields);
     const subject = subjectOf(before);
     if (disabled !== (before.disabledReason !== null)) {
       await (disabled ? disableEndpoint : enableEndpoint)(before.id);
@@ -36,10 +37,8 @@ export function updateEndpoint(actor: Actor, ref: EndpointRef, input: z.input<ty
 
     if (paused !== before.paused) await audit(actor, paused ? 'endpoint.paused' : 'endpoint.resumed', subject);
     if (secretChanged) await audit(actor, 'secret.rotated', subject);
-    if (Object.keys(settings).length > 0) {
-      const origin = after.url === before.url ? undefined : new URL(after.url).origin;
-      await audit(actor, 'endpoint.updated', { ...subject, detail: { fields: Object.keys(settings), origin } });
-    }
+    const changes = endpointChanges(presentEndpoint(before), presentEndpoint(after));
+    if (changes) await audit(actor, 'endpoint.updated', { ...subject, detail: { changes } });
     return presentEndpoint(after);
   });
 }

@@ -32,12 +32,17 @@ export async function listEventTypes(actor: Actor, input: z.input<typeof listEve
   return pageByKeys<'name', EventType>(paging, 'name', {
     keys: (seek) => db().eventType.findMany({ ...seekBy('name', seek, { AND: conditions }), select: { name: true } }),
     bytes: (name) => sql`(
-      select octet_length(description) + ${sizeIf(withSchemas, sql`schemas`)} + ${sizeIf(withExamples, sql`example`)}
+      select octet_length(description) + ${sizeIf(withSchemas, sql`coalesce(schemas_source, schemas::text)`)} + ${sizeIf(withExamples, sql`example`)}
       from hookwell.event_type where name = ${name})`,
     async load(names) {
-      const omit = { schemas: !withSchemas, example: !withExamples };
+      const omit = { schemas: !withSchemas, schemasSource: !withSchemas, example: !withExamples };
       const types = await db().eventType.findMany({ where: { name: { in: names } }, omit });
-      return types.map(({ schemas = null, example = null, ...type }) => ({ ...type, schemas, example }));
+      return types.map(({ schemas = null, schemasSource = null, example = null, ...type }) => ({
+        ...type,
+        schemas,
+        schemasSource,
+        example,
+      }));
     },
   });
 }
@@ -60,8 +65,8 @@ export async function listCatalog(actor: Actor) {
 /** The first of these types in the catalog that has an example, or none. */
 export async function listExampleTypes(actor: Actor, names: string[]) {
   authorizeCatalog(actor);
-  return query<Pick<EventType, 'example' | 'schemas'>>(sql`
-    select example, schemas from hookwell.event_type
+  return query<Pick<EventType, 'example' | 'schemas' | 'schemasSource'>>(sql`
+    select example, schemas, schemas_source as "schemasSource" from hookwell.event_type
     where name = any(${names}) and ${IN_CATALOG} and (example is not null or schemas @? '$.*.examples[0]')
     order by name limit 1`);
 }

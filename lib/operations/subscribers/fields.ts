@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defined } from '@/lib/db/client';
+import { defined, type Subscriber } from '@/lib/db/client';
 import { conflict } from '@/lib/errors';
 import { email, metadata, requiredText, throttleRate, uid } from '../fields';
 
@@ -25,6 +25,11 @@ export function columnsOf({ rateLimit, ...fields }: Partial<z.output<typeof subs
     throttleRate: fields.throttleRate === undefined ? rateLimit : fields.throttleRate,
     alertEmails: fields.alertEmails && [...new Set(fields.alertEmails)],
   });
+}
+
+/** What an edit can change. */
+export function settingsOf({ name, uid, metadata, alertEmails, paused, throttleRate }: Subscriber) {
+  return { name, uid, metadata, alertEmails, paused, throttleRate };
 }
 
 export const uidTaken = () => conflict('uid', 'Another subscriber has this uid.');

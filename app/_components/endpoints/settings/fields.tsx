@@ -1,5 +1,6 @@
-import { Checkbox, Field, Input, Select } from '@/app/_components/ui';
+import { Checkbox, Field, Input, SecretInput, Select } from '@/app/_components/ui';
 import { config } from '@/lib/config';
+import { MASK } from '@/lib/engine/credentials';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { PairsField } from './pairs-field';
 
@@ -30,6 +31,7 @@ export function DestinationFields({ endpoint }: Props) {
 }
 
 export function RequestFields({ endpoint }: Props) {
+  const { username, password } = endpoint?.basicAuth ?? {};
   return (
     <>
       <Field name="contentType" label="Body format">
@@ -40,16 +42,21 @@ export function RequestFields({ endpoint }: Props) {
       </Field>
       <div className="grid gap-4 sm:grid-cols-2">
         <Field name="basicAuth.username" label="Basic auth user name" optional>
-          <Input mono autoComplete="off" defaultValue={endpoint?.basicAuth?.username} />
+          {username === MASK ? (
+            <SecretInput mono autoComplete="off" noun="user name" mask={username} />
+          ) : (
+            <Input mono autoComplete="off" defaultValue={username} />
+          )}
         </Field>
         <Field name="basicAuth.password" label="Basic auth password" optional>
-          <Input type="password" autoComplete="new-password" defaultValue={endpoint?.basicAuth?.password} />
+          <SecretInput type="password" autoComplete="new-password" noun="password" mask={password} />
         </Field>
       </div>
       <PairsField
         name="headers"
         label="Custom headers"
         noun="header"
+        secret
         initial={endpoint?.headers}
         hint="Such as an API key. Values and the password are stored encrypted, and are never shown again."
       />

@@ -1,4 +1,5 @@
 import { Card } from '@/app/_components/ui';
+import { endpointStamps } from '@/lib/operations/endpoints/edit-endpoint';
 import { formatPayload } from '@/lib/payload';
 import { choicesOf, exampleFor } from '../catalog';
 import type { SectionProps } from '../scope';
@@ -20,6 +21,7 @@ export async function Filters({ scope, endpoint }: SectionProps) {
       <Card title="Payload filter" description="Receive only the events whose payload matches." className="max-w-3xl">
         <PayloadFilterForm
           target={refOf(endpoint)}
+          stamps={endpointStamps(endpoint)}
           saved={payloadFilter ?? ''}
           example={example ? formatPayload(example) : ''}
         />

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { Card, Form, FormActions, Submit } from '@/app/_components/ui';
+import { Card, Draft, Form, FormActions, Submit } from '@/app/_components/ui';
+import { endpointStamps } from '@/lib/operations/endpoints/edit-endpoint';
 import type { Endpoint } from '@/lib/operations/endpoints/present';
 import { save } from '../actions';
 import type { Group } from '../read-form';
@@ -10,7 +11,7 @@ interface Props {
   title: string;
   description?: string;
   groups: Group[];
-  /** The saved values. The fields start afresh when they change, and keep what is typed when another card is saved. */
+  /** The saved values of this card, so that saving another does not redraw it. */
   shows: unknown[];
   children: ReactNode;
 }
@@ -19,9 +20,9 @@ export function SettingsCard({ endpoint, title, description, groups, shows, chil
   return (
     <Card title={title} description={description} className="max-w-3xl">
       <Form action={save.bind(null, refOf(endpoint), groups)}>
-        <div key={JSON.stringify(shows)} className="flex flex-col gap-4">
+        <Draft stamps={endpointStamps(endpoint)} shows={shows}>
           {children}
-        </div>
+        </Draft>
         <FormActions>
           <Submit>Save {title.toLowerCase()}</Submit>
         </FormActions>

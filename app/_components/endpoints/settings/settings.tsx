@@ -10,7 +10,7 @@ export function Settings({ endpoint }: SectionProps) {
         title="Destination"
         description="Moving to another host or port asks for the password and header values again."
         groups={['destination', 'request']}
-        shows={[endpoint.url, endpoint.description, endpoint.contentType, endpoint.headers]}
+        shows={[endpoint.url, endpoint.description, endpoint.contentType, endpoint.secretStamps]}
       >
         <DestinationFields endpoint={endpoint} />
         <RequestFields endpoint={endpoint} />

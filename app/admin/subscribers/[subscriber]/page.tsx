@@ -8,6 +8,7 @@ import {
   Detail,
   Details,
   Dialog,
+  Draft,
   Form,
   FormActions,
   Link,
@@ -20,6 +21,7 @@ import { formatCount, plural } from '@/app/_lib/format';
 import { href, type SearchParams } from '@/app/_lib/url';
 import { getStats } from '@/lib/operations/stats/get-stats';
 import { getSubscriberHealth } from '@/lib/operations/stats/subscriber-health';
+import { subscriberStamps } from '@/lib/operations/subscribers/edit-subscriber';
 import { getSubscriber } from '@/lib/operations/subscribers/get-subscriber';
 import { pauseSubscriber, removeSubscriber, saveSubscriber } from '../actions';
 import { SubscriberFields } from '../fields';
@@ -90,7 +92,9 @@ export default async function SubscriberPage({ params, searchParams }: Props) {
   const edit = (
     <Dialog title="Edit subscriber" trigger="Edit" button={{ size: 'sm' }}>
       <Form action={saveSubscriber.bind(null, id)}>
-        <SubscriberFields subscriber={subscriber} />
+        <Draft stamps={subscriberStamps(subscriber)}>
+          <SubscriberFields subscriber={subscriber} />
+        </Draft>
         <FormActions>
           <Submit>Save</Submit>
         </FormActions>

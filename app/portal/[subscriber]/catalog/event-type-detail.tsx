@@ -1,14 +1,14 @@
 import { Badge, Card, CodeBlock, CopyButton, Status, Tabs } from '@/app/_components/ui';
 import { href, param, type SearchParams } from '@/app/_lib/url';
-import { newestSchema } from '@/lib/engine/payload-schema';
-import { examplesOf } from '@/lib/operations/endpoints/examples';
+import { validExamplesOf } from '@/lib/operations/endpoints/examples';
 import type { getEventType } from '@/lib/operations/event-types/get-event-type';
+import { schemaTextsOf, versionsOf } from '@/lib/operations/event-types/schema-texts';
 import { formatPayload } from '@/lib/payload';
 import { schemaFields } from './schema-fields';
 
 export type EventType = Awaited<ReturnType<typeof getEventType>>;
 
-function Fields({ schema }: { schema: unknown }) {
+function Fields({ schema }: { schema: string }) {
   return (
     <dl className="divide-y empty:hidden">
       {schemaFields(schema).map(({ path, type, required, description }, index) => (
@@ -25,11 +25,13 @@ function Fields({ schema }: { schema: unknown }) {
   );
 }
 
-export function EventTypeDetail({ eventType, query }: { eventType: EventType; query: SearchParams }) {
-  const { name, description, deprecated, schemas } = eventType;
-  const versions = Object.entries((schemas ?? {}) as Record<string, object>);
-  const schema = versions.find(([version]) => version === param(query.version))?.[1] ?? newestSchema(schemas);
-  const [example] = examplesOf(eventType);
+export async function EventTypeDetail({ eventType, query }: { eventType: EventType; query: SearchParams }) {
+  const { name, description, deprecated } = eventType;
+  const schemas = schemaTextsOf(eventType);
+  const versions = versionsOf(schemas);
+  const shown = versions.find((version) => version === param(query.version)) ?? versions.at(-1);
+  const schema = shown && schemas[shown];
+  const [example] = await validExamplesOf(eventType, shown);
   const actions = (
     <>
       {deprecated && <Status tone="warn">Deprecated</Status>}
@@ -44,20 +46,18 @@ export function EventTypeDetail({ eventType, query }: { eventType: EventType; qu
           <Tabs
             variant="segments"
             label="Schema version"
-            tabs={versions.map(([version, each]) => ({
+            tabs={versions.map((version) => ({
               label: `Version ${version}`,
               href: href('catalog', { ...query, type: name, version }),
-              current: each === schema,
+              current: version === shown,
             }))}
           />
         )}
         <div className="grid items-start gap-5 xl:auto-cols-fr xl:grid-flow-col">
-          <Fields schema={schema} />
+          {schema && <Fields schema={schema} />}
           <div className="flex min-w-0 flex-col gap-4 empty:hidden">
             {example && <CodeBlock title="Example" label="example" language="json" code={formatPayload(example)} />}
-            {schema && (
-              <CodeBlock title="JSON Schema" label="schema" language="json" code={JSON.stringify(schema, null, 2)} />
-            )}
+            {schema && <CodeBlock title="JSON Schema" label="schema" language="json" code={formatPayload(schema)} />}
           </div>
         </div>
       </div>
