@@ -61,6 +61,8 @@ test.each([
   const moved = await update({ signatureScheme: 'github', ...(imported && { secret: second }) });
   expect(await passesGitHub(signer === 'new' ? second : first, await send())).toBe(true);
   expect(moved.oldSecretExpiries).toHaveLength(signer === 'new' ? 0 : 1);
+  const logged = (action) => db().auditEntry.count({ where: { action, targetId: moved.id } });
+  expect([await logged('secret.rotated'), await logged('secret.revoked')]).toEqual([1, signer === 'new' ? 1 : 0]);
 });
 
 test.each([
@@ -90,4 +92,16 @@ test('the log tells a request from before a move from one that lost a header', a
   const request = await send();
   delete request.headers['x-hub-signature-256'];
   expect((await check(request)).message).toMatch(/X-Hub-Signature-256 is missing.*It was sent/);
+});
+
+test('after a move to Ed25519, the checker says that a receiver on HMAC refuses the request', async () => {
+  const { update, send, check } = await setUp({ signatureScheme: 'github', secret: 'a secret of plain text' });
+  await update({ signatureScheme: 'ed25519' });
+  const request = await send();
+  const told = { reason: 'receiver_scheme', message: expect.stringContaining('left the GitHub scheme') };
+  expect(await check(request)).toMatchObject({ ...told, verdict: 'warning' });
+  expect(await check(request, { receiverSecret: 'a secret of plain text' })).toMatchObject({
+    ...told,
+    verdict: 'invalid',
+  });
 });
