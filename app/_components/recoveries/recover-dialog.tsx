@@ -3,6 +3,7 @@
 import { RotateCcw } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ComponentProps, type ReactNode, useEffect, useState } from 'react';
+import { forgetParameter } from '@/app/_lib/forget-parameter';
 import { formatCount } from '@/app/_lib/format';
 import type { DeliveryFilter } from '@/lib/operations/deliveries/filter';
 import type { RecoveryCount } from '@/lib/operations/recoveries/count-recovery';
@@ -122,14 +123,6 @@ interface RecoverDialogProps {
   defaultOpen?: boolean;
 }
 
-/** Keeps a reload from opening the dialog again. */
-function forgetParameter() {
-  const url = new URL(location.href);
-  if (!url.searchParams.has('recover')) return;
-  url.searchParams.delete('recover');
-  history.replaceState(null, '', url);
-}
-
 export function RecoverDialog({ filter, trigger, button, defaultOpen }: RecoverDialogProps) {
   const replay = !filter.unresolved && Boolean(filter.statuses?.includes('delivered'));
   const { subscriber, endpoint, unresolved, since, until, ...narrowing } = filter;
@@ -155,7 +148,7 @@ export function RecoverDialog({ filter, trigger, button, defaultOpen }: RecoverD
       }
       button={button}
       defaultOpen={defaultOpen}
-      onOpenChange={forgetParameter}
+      onOpenChange={() => forgetParameter('recover')}
     >
       <Recover filter={filter} replay={replay} />
     </Dialog>

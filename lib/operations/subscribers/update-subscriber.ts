@@ -4,6 +4,7 @@ import { audit } from '@/lib/audit/audit';
 import { changesBetween } from '@/lib/audit/changes';
 import { db, defined, transaction } from '@/lib/db/client';
 import { isUniqueViolation } from '@/lib/db/errors';
+import { subscriberResumed } from '@/lib/engine/catch-up';
 import { settingsChanged } from '@/lib/engine/settings';
 import { notFound, parse } from '@/lib/errors';
 import { columnsOf, settingsOf, subscriberInput, uidTaken } from './fields';
@@ -26,6 +27,7 @@ export async function updateSubscriber(actor: Actor, reference: string, input: z
       .subscriber.updateManyAndReturn({ where: { id, deletedAt: null }, data: { ...changes, updatedAt: new Date() } })
       .catch((error) => Promise.reject(isUniqueViolation(error) ? uidTaken() : error));
     if (!before || !subscriber) throw notFound('Subscriber');
+    if (before.paused && !subscriber.paused) await subscriberResumed(id);
     const detail = { changes: changesBetween(settingsOf(before), settingsOf(subscriber)) };
     if (detail.changes) await audit(actor, 'subscriber.updated', { subscriberId: id, targetId: id, detail });
     return subscriber;
