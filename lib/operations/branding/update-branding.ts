@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { audit } from '@/lib/audit/audit';
+import { changesBetween } from '@/lib/audit/changes';
 import { db, transaction } from '@/lib/db/client';
 import { invalid, parse } from '@/lib/errors';
 import { readBranding } from '@/lib/mail/branding';
@@ -41,11 +42,6 @@ async function currentSettings() {
   return { name, accent, replyTo, logo: logoUrl && `picture ${logoUrl.split('=')[1]}` };
 }
 
-const changesBetween = (before: Record<string, string | null>, after: Record<string, string | null>) =>
-  Object.fromEntries(
-    Object.entries(after).flatMap(([name, to]) => (before[name] === to ? [] : [[name, { from: before[name], to }]])),
-  );
-
 export async function updateBranding(actor: Actor, input: z.input<typeof schema>) {
   authorize(actor, 'manageInstall');
   const { name, accent, replyTo, logo } = parse(schema, input);
@@ -54,6 +50,6 @@ export async function updateBranding(actor: Actor, input: z.input<typeof schema>
     const before = await currentSettings();
     await db().install.updateMany({ data });
     const changes = changesBetween(before, await currentSettings());
-    if (Object.keys(changes).length > 0) await audit(actor, 'branding.updated', { detail: { changes } });
+    if (changes) await audit(actor, 'branding.updated', { detail: { changes } });
   });
 }
