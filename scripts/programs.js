@@ -13,6 +13,11 @@ const PROGRAMS = {
     brew: 'google-chrome',
     aliases: ['chromium-browser', 'google-chrome', '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'],
   },
+  firefox: {
+    debian: 'firefox-esr',
+    brew: 'firefox',
+    aliases: ['firefox-esr', '/Applications/Firefox.app/Contents/MacOS/firefox'],
+  },
   tinyproxy: { debian: 'tinyproxy-bin', brew: 'tinyproxy' },
   pgbouncer: { debian: 'pgbouncer', brew: 'pgbouncer' },
   openssl: { debian: 'openssl', brew: 'openssl' },

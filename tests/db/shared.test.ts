@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
-import { chmodSync, chownSync } from 'node:fs';
+import { chownSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { address } from '@/lib/db/address';
+import { selfSigned } from '../support/certificate';
 import { startHookwell } from '../support/hookwell';
 import { createDatabase, query, startPostgres, unprivileged } from '../support/postgres';
 import { hookwellForTest, range, scene } from '../support/scene';
@@ -63,9 +63,9 @@ test('a provider’s own certificate authority under sslmode=require gets advice
   const postgres = await startPostgres();
   onTestFinished(postgres.stop);
   const [key, cert] = ['server.key', 'server.crt'].map((name) => `${postgres.folder}/${name}`);
-  const request = 'req -x509 -nodes -newkey rsa:2048 -subj /CN=localhost -addext subjectAltName=DNS:localhost';
-  execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' });
-  chmodSync(key, 0o600);
+  const made = selfSigned();
+  writeFileSync(cert, made.cert);
+  writeFileSync(key, made.key, { mode: 0o600 });
   if (unprivileged.uid) chownSync(key, unprivileged.uid, unprivileged.gid);
   await query(postgres.url, 'alter system set ssl = on');
   await postgres.crash();
