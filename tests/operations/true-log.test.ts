@@ -34,6 +34,7 @@ test('test events count in no figure, whatever their answer', async () => {
   expect(await stats()).toMatchObject({ succeeded: 0, failed: 0, responseTimes: null });
   const { sparkline } = (await getEndpointHealth(admin, log.app)).get(log.endpoint);
   expect(Math.max(...sparkline.succeeded, ...sparkline.failed)).toBe(0);
+  expect(await hookwell.svix.endpoint.getStats(log.app, log.endpoint)).toMatchObject({ success: 0, fail: 0 });
 
   await log.publish();
   await expect.poll(stats).toMatchObject({ succeeded: 1, failed: 0 });

@@ -22,7 +22,7 @@ function loggedBefore(endpointId: string, eventId: string) {
       where endpoint_id = ${endpointId} and event_id >= ${period} and event_id < ${eventId}))`;
 }
 
-/** An endpoint's deliveries by status, for the events published in a range: by default, all that are kept. */
+/** An endpoint's deliveries by status, without tests, for the events published in a range: by default, all that are kept. */
 export async function countEndpointDeliveries(
   actor: Actor,
   ref: EndpointRef,
@@ -37,6 +37,7 @@ export async function countEndpointDeliveries(
   const [counts] = await query<Counts>(sql`
     with hidden as (select * from ${embargoedDeliveries(subscriberId, heedsEmbargo(actor))} d where ${range})
     select (${loggedBefore(id, to)} - ${loggedBefore(id, from)} -
+        (select count(*) from hookwell.delivery where ${range} and test) -
         (select count(*) from hidden where part = 1))::float8 as logged,
       ((select count(*) from hookwell.queue where ${range} and lease is null and not logged) +
         (select count(*) from hookwell.queue where ${range} and lease is not null and not logged) -
@@ -44,7 +45,8 @@ export async function countEndpointDeliveries(
       count(*) filter (where status = 'pending')::int as retrying,
       count(*) filter (where status = 'failed')::int as failed,
       count(*) filter (where status = 'skipped')::int as skipped
-    from hookwell.delivery where ${range} and status <> 'delivered' and event_id not in (select event_id from hidden)`);
+    from hookwell.delivery where ${range} and status <> 'delivered' and not test
+      and event_id not in (select event_id from hidden)`);
   const { logged, untried, retrying, failed, skipped } = counts!;
   return { delivered: logged - retrying - failed - skipped, untried, retrying, failed, skipped };
 }
