@@ -140,7 +140,6 @@ test('support finds who is hit, resends exactly those, watches it and closes the
     await visit(page, '/admin/audit');
     await field(page, 'Who').fill(' Support@ ');
     await field(page, 'Action').selectOption({ label: 'Delivery dismissed' });
-    await button(page, 'Filter').click();
     await expect(page.locator('tbody tr')).toHaveText([/They have left.*Initech/]);
   });
 

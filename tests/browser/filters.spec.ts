@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { expect, test } from '@playwright/test';
-import { collectErrors, openPortal } from '../support/browser';
+import { collectErrors, openPortal, signIn } from '../support/browser';
 import { type Hookwell, startHookwell } from '../support/hookwell';
 import { newLog } from '../support/log';
 import { startReceiver } from '../support/receiver';
@@ -99,6 +99,21 @@ test('what a filter shows is what is applied', async ({ page }) => {
     await page.getByRole('button', { name: 'Remove filter Status: failed,skipped' }).click();
     await expect(rows(page)).toHaveCount(2);
   });
+});
+
+test("the console's searches and the audit log filter in the same way", async ({ page }) => {
+  await hookwell.svix.application.create({ name: 'Zebra Freight' });
+  await hookwell.svix.application.create({ name: 'Yak Mills' });
+  await signIn(page, hookwell, { to: '/admin/subscribers' });
+  await page.getByLabel('Search subscribers').fill('zebra');
+  await expect(rows(page)).toHaveText([/Zebra Freight/]);
+
+  await page.goto(`${hookwell.url}/admin/audit`);
+  await page.getByLabel('Who').fill('nobody');
+  await expect(page.getByText('No entries match')).toBeVisible();
+  await page.goBack();
+  await expect(page.getByLabel('Who')).toHaveValue('');
+  await expect(rows(page).first()).toBeVisible();
 });
 
 test("in another site's frame, Export CSV saves the log, and a refusal shows on the page", async ({ page }) => {

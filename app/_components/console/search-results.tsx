@@ -82,7 +82,7 @@ export async function SearchResults({ actor, base, subscriber, query }: Props) {
   return (
     <div className="flex max-w-4xl flex-col gap-5">
       <PageHeader title="Search" />
-      <SearchBox path={path} label="Search" placeholder="Any id, uid, tag, name or URL" value={q} />
+      <SearchBox path={path} label="Search" placeholder="Any id, uid, tag, name or URL" value={q} waitsForEnter />
       {refusal}
       {hits?.length === 0 && q && (
         <Card flush>

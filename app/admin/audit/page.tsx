@@ -1,22 +1,9 @@
 import { ScrollText } from 'lucide-react';
-import NextForm from 'next/form';
 import { readList } from '@/app/_components/console/read-list';
 import { PageLinks } from '@/app/_components/console/page-links';
-import {
-  Button,
-  ButtonLink,
-  Card,
-  EmptyState,
-  Input,
-  Link,
-  PageHeader,
-  Select,
-  Table,
-  Td,
-  Th,
-  Time,
-  Tr,
-} from '@/app/_components/ui';
+import { FilterChoice, FilterText } from '@/app/_components/filters/controls';
+import { FilterScope } from '@/app/_components/filters/filter-scope';
+import { ButtonLink, Card, EmptyState, Link, PageHeader, Table, Td, Th, Time, Tr } from '@/app/_components/ui';
 import { adminPage } from '@/app/_lib/actor';
 import { href, param, type SearchParams } from '@/app/_lib/url';
 import { inWords } from '@/app/_lib/words';
@@ -58,37 +45,19 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
   return (
     <>
       <PageHeader title="Audit log" description="Who changed, revealed or resent what." />
-      <NextForm
-        key={href(PATH, query)}
-        action={PATH}
-        prefetch={false}
-        className="grid grid-cols-2 gap-2 lg:flex lg:*:max-w-60"
-      >
-        <Select name="action" aria-label="Action" defaultValue={action}>
-          <option value="">Any action</option>
-          {actions.map((name) => (
-            <option key={name} value={name}>
-              {inWords(name)}
-            </option>
-          ))}
-        </Select>
-        <Select name="last" aria-label="Time" defaultValue={last}>
-          <option value="">Any time</option>
-          {Object.entries(SPANS).map(([span, label]) => (
-            <option key={span} value={span}>
-              {label}
-            </option>
-          ))}
-        </Select>
-        <Input name="actor" aria-label="Who" placeholder="Email or key name" defaultValue={who} />
-        <Input name="about" aria-label="About" placeholder="Id, uid or key name" defaultValue={about} />
-        <Button type="submit">Filter</Button>
-        {filtered && (
-          <ButtonLink variant="ghost" href={PATH}>
-            Clear
-          </ButtonLink>
-        )}
-      </NextForm>
+      <FilterScope path={PATH} applied={{ action, last: input.since && last, actor: who, about }}>
+        <div role="search" className="grid grid-cols-2 gap-2 lg:flex lg:*:max-w-60">
+          <FilterChoice name="action" label="Action" options={actions.map((name) => [name, inWords(name)])} />
+          <FilterChoice name="last" label="Time" options={Object.entries(SPANS)} />
+          <FilterText name="actor" label="Who" placeholder="Email or key name" />
+          <FilterText name="about" label="About" placeholder="Id, uid or key name" />
+          {filtered && (
+            <ButtonLink variant="ghost" href={PATH}>
+              Clear
+            </ButtonLink>
+          )}
+        </div>
+      </FilterScope>
       {refusal}
       {list && (
         <Card flush>

@@ -1,8 +1,8 @@
-import { Download, RotateCcw } from 'lucide-react';
+import { RotateCcw } from 'lucide-react';
 import { DismissDialog } from '@/app/_components/deliveries/dismiss-dialog';
+import { ExportLink } from '@/app/_components/deliveries/export-link';
 import { filteredHref } from '@/app/_components/deliveries/links';
 import { RecoverDialog } from '@/app/_components/recoveries/recover-dialog';
-import { buttonClass } from '@/app/_components/ui';
 import type { DeliveryFilter } from '@/lib/operations/deliveries/filter';
 import type { FailureCounts } from '@/lib/operations/failures/unresolved';
 
@@ -10,12 +10,7 @@ import type { FailureCounts } from '@/lib/operations/failures/unresolved';
 export function BulkActions({ filter, counts }: { filter: DeliveryFilter; counts: FailureCounts }) {
   return (
     <>
-      {counts.count > 0 && (
-        <a href={filteredHref('/admin/deliveries/export', filter)} download className={buttonClass()}>
-          <Download />
-          Export CSV
-        </a>
-      )}
+      {counts.count > 0 && <ExportLink href={filteredHref('/admin/deliveries/export', filter)} />}
       <DismissDialog
         filter={filter}
         trigger="Dismiss all"

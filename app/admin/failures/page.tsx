@@ -32,6 +32,8 @@ async function readReview(actor: Actor, query: SearchParams) {
   const counts = input.status ? await countFailures(actor, input) : totals;
   const narrowedBy = {
     subscriber: subscriber?.name,
+    // One status has its tab.
+    status: input.status?.[1] && input.status.map((status) => STATUS_NAMES[status]).join(' or '),
     endpoint: input.endpoint,
     cause: input.cause && causeLabel(input.cause),
   };
