@@ -1,4 +1,4 @@
-import { textColourOn } from '@/lib/colour';
+import { fillOn, textColourOn } from '@/lib/colour';
 import { config } from '@/lib/config';
 import type { Branding } from './branding';
 
@@ -27,7 +27,8 @@ function blockHtml(block: Block, { accent }: Branding) {
   if (typeof block === 'string') return `<p style="margin:0 0 16px">${escape(block)}</p>`;
   if ('note' in block) return `<p style="margin:0 0 16px;font-size:13px;color:#5b6170">${escape(block.note)}</p>`;
   if ('button' in block) {
-    const look = `display:inline-block;padding:10px 18px;border-radius:6px;font-weight:600;text-decoration:none;background:${accent};color:${textColourOn(accent)}`;
+    const fill = fillOn('#ffffff', accent);
+    const look = `display:inline-block;padding:10px 18px;border-radius:6px;font-weight:600;text-decoration:none;background:${fill};color:${textColourOn(fill)}`;
     return `<p style="margin:20px 0"><a href="${escape(absolute(block.url))}" style="${look}">${escape(block.button)}</a></p>`;
   }
   const { title, lines, link } = block;

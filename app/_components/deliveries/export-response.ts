@@ -1,4 +1,5 @@
 import type { NextRequest } from 'next/server';
+import { refusalInWords } from '@/app/_lib/words';
 import type { Actor } from '@/lib/access/actor';
 import { isHookwellError } from '@/lib/errors';
 import { exportDeliveries } from '@/lib/operations/deliveries/export-deliveries';
@@ -19,7 +20,7 @@ export async function exportResponse(actor: Actor, request: NextRequest, subscri
     if (!isHookwellError(error)) throw error;
     const wait = error.details.retryAfterSeconds;
     return new Response(
-      error.message,
+      refusalInWords(error),
       wait ? { status: 429, headers: { 'retry-after': String(wait) } } : { status: 400 },
     );
   }

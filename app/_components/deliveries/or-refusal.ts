@@ -1,3 +1,4 @@
+import { refusalInWords } from '@/app/_lib/words';
 import { isHookwellError } from '@/lib/errors';
 
 /** For reads whose input comes from the address, where a typo should get a message and keep the rest of the page. */
@@ -6,6 +7,6 @@ export async function orRefusal<Data>(read: Promise<Data>): Promise<{ data?: Dat
     return { data: await read };
   } catch (error) {
     if (!isHookwellError(error)) throw error;
-    return { refusal: error.message };
+    return { refusal: refusalInWords(error) };
   }
 }

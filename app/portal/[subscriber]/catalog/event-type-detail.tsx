@@ -1,4 +1,5 @@
 import { Badge, Card, CodeBlock, CopyButton, Status, Tabs } from '@/app/_components/ui';
+import { Clamp } from '@/app/_components/ui/clamp';
 import { href, param, type SearchParams } from '@/app/_lib/url';
 import { validExamplesOf } from '@/lib/operations/endpoints/examples';
 import type { getEventType } from '@/lib/operations/event-types/get-event-type';
@@ -41,7 +42,9 @@ export async function EventTypeDetail({ eventType, query }: { eventType: EventTy
   return (
     <Card title={<code className="wrap-anywhere">{name}</code>} actions={actions}>
       <div className="flex flex-col gap-4">
-        <p className="wrap-anywhere whitespace-pre-line">{description || 'This event type has no description.'}</p>
+        <Clamp key={name} lines={5}>
+          <p className="wrap-anywhere whitespace-pre-line">{description || 'This event type has no description.'}</p>
+        </Clamp>
         {versions.length > 1 && (
           <Tabs
             variant="segments"
