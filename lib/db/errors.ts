@@ -37,7 +37,7 @@ const OUTAGES: { cause: string; code?: RegExp; message?: RegExp }[] = [
   {
     cause: NOT_ANSWERING,
     // Connection faults, shutdowns and failed reads or writes; socket errors; Prisma's names for them.
-    code: /^(08|57P|58|25P03|E[A-Z_]{3,}$|P10(01|02|08|17)|P2028)/,
+    code: /^(08|57P|58|25P03|E(?!RR_)[A-Z_]{3,}$|P10(01|02|08|17)|P2028)/,
     message: /Connection terminated|timeout expired|not queryable|not currently accepting|Query read timeout/i,
   },
 ];

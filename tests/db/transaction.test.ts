@@ -57,3 +57,12 @@ test.each([
   onTestFinished(await holdOpen(process.env.DATABASE_URL, 'lock table hookwell.rate_limit'));
   expect(whyUnavailable(await work().catch((error) => error))).toBe('Another session holds a lock in the database.');
 });
+
+test('a socket’s error is an outage, and a mistake in the code is none', () => {
+  const withCode = (code) => Object.assign(new Error(), { code });
+  expect(['ECONNREFUSED', 'EAI_AGAIN', 'ERR_INVALID_URL'].map(withCode).map(isUnavailable)).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});
