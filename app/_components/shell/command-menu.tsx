@@ -6,7 +6,7 @@ import { useRouter } from 'next/navigation';
 import { Dialog as Radix } from 'radix-ui';
 import { useEffect, useState } from 'react';
 import { href } from '@/app/_lib/url';
-import { Button } from '../ui';
+import { Button, leavePage } from '../ui';
 import { Backdrop } from '../ui/dialog';
 import { pageHref, type NavGroup } from './nav';
 
@@ -69,7 +69,7 @@ export function CommandMenu(props: CommandMenuProps) {
 
   function go(to: string) {
     setOpen(false);
-    router.push(to);
+    leavePage(() => router.push(to));
   }
 
   return (

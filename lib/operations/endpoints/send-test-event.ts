@@ -14,7 +14,7 @@ import { refuseWhilePaused } from '@/lib/operations/deliveries/publisher-pause';
 import { visibleTo } from '@/lib/operations/event-types/get-event-type';
 import { eventTypeName } from '@/lib/operations/fields';
 import { subjectOf } from './change';
-import { examplesOf } from './examples';
+import { validExamplesOf } from './examples';
 
 export const TEST_EVENT_TYPE = 'test.ping';
 
@@ -30,7 +30,7 @@ async function examplePayload(actor: Actor, subscriberId: string, name: string, 
     subscriberId === SYSTEM_SUBSCRIBER_ID
       ? OPERATIONAL_EVENT_TYPES.find((type) => type.name === name)
       : await db().eventType.findFirst({ where: { ...visibleTo(actor), name } });
-  const examples = eventType ? examplesOf(eventType) : [];
+  const examples = eventType ? await validExamplesOf(eventType) : [];
   if (examples.length === 0) return JSON.stringify({ type: name, test: true, timestamp: new Date(), data: {} });
   const example = examples[index];
   if (!example) throw invalid('exampleIndex', `This event type's examples are numbered 0 to ${examples.length - 1}.`);

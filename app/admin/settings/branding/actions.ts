@@ -1,18 +1,20 @@
 'use server';
 
-import { act } from '@/app/_lib/act';
+import { actOnEdit } from '@/app/_lib/edit';
 import { checked, text } from '@/app/_lib/form-data';
-import { updateBranding } from '@/lib/operations/branding/update-branding';
+import { editBranding } from '@/lib/operations/install/edit-install';
 
-export async function saveBranding(form: FormData) {
+async function fieldsOf(form: FormData) {
   const file = form.get('logo');
   const upload = file instanceof Blob && file.size ? new Uint8Array(await file.arrayBuffer()) : undefined;
-  return act((actor) =>
-    updateBranding(actor, {
-      name: text(form, 'name'),
-      accent: text(form, 'accent'),
-      replyTo: text(form, 'replyTo').trim() || null,
-      logo: upload ?? (checked(form, 'removeLogo') ? null : undefined),
-    }),
-  );
+  return {
+    name: text(form, 'name'),
+    accent: text(form, 'accent'),
+    replyTo: text(form, 'replyTo').trim() || null,
+    logo: upload ?? (checked(form, 'removeLogo') ? null : undefined),
+  };
+}
+
+export async function saveBranding(form: FormData) {
+  return actOnEdit(form, fieldsOf, editBranding);
 }

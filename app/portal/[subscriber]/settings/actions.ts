@@ -2,12 +2,13 @@
 
 import { afterRoleChange } from '@/app/_components/people/leaving';
 import { act } from '@/app/_lib/act';
+import { actOnEdit } from '@/app/_lib/edit';
 import { list, text } from '@/app/_lib/form-data';
 import { revokeInvitation } from '@/lib/operations/members/invitations';
 import { inviteMember } from '@/lib/operations/members/invite-member';
 import { copyInvitationLink, resendInvitation } from '@/lib/operations/members/renew-invitation';
 import { setMemberRole } from '@/lib/operations/members/set-member-role';
-import { updateSubscriber } from '@/lib/operations/subscribers/update-subscriber';
+import { editSubscriber } from '@/lib/operations/subscribers/edit-subscriber';
 
 export async function invite(subscriber: string, form: FormData) {
   const input = { email: text(form, 'email'), role: text(form, 'role') };
@@ -31,5 +32,6 @@ export async function revoke(subscriber: string, id: string) {
 }
 
 export async function saveAlertEmails(subscriber: string, form: FormData) {
-  return act((actor) => updateSubscriber(actor, subscriber, { alertEmails: list(form, 'alertEmails') }));
+  const read = (values: FormData) => ({ alertEmails: list(values, 'alertEmails') });
+  return actOnEdit(form, read, (actor, edit) => editSubscriber(actor, subscriber, edit));
 }

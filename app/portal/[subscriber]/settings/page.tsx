@@ -1,10 +1,11 @@
 import { InviteDialog } from '@/app/_components/people/invite-dialog';
 import { PeopleTable } from '@/app/_components/people/people-table';
 import { MEMBER_ROLES } from '@/app/_components/people/roles';
-import { Card, Field, Form, FormActions, Notice, PageHeader, Submit, Textarea } from '@/app/_components/ui';
+import { Card, Draft, Field, Form, FormActions, Notice, PageHeader, Submit, Textarea } from '@/app/_components/ui';
 import { portalPage } from '@/app/_lib/actor';
 import { config } from '@/lib/config';
 import { listMembers } from '@/lib/operations/members/list-members';
+import { subscriberStamps } from '@/lib/operations/subscribers/edit-subscriber';
 import { copyLink, invite, resend, revoke, saveAlertEmails, setRole } from './actions';
 
 export const metadata = { title: 'Settings' };
@@ -55,14 +56,16 @@ export default async function SettingsPage({ params }: { params: Promise<{ subsc
       >
         <Form action={saveAlertEmails.bind(null, id)} success="Alert addresses saved">
           {!config().SMTP_URL && <Notice>This server does not send mail at present. Failures still show here.</Notice>}
-          <Field name="alertEmails" label="Alert addresses" hint="One on each line. Owners get every alert too.">
-            <Textarea
-              rows={3}
-              placeholder="oncall@example.com"
-              defaultValue={subscriber.alertEmails.join('\n')}
-              disabled={!can('manageAlerts')}
-            />
-          </Field>
+          <Draft stamps={subscriberStamps(subscriber)}>
+            <Field name="alertEmails" label="Alert addresses" hint="One on each line. Owners get every alert too.">
+              <Textarea
+                rows={3}
+                placeholder="oncall@example.com"
+                defaultValue={subscriber.alertEmails.join('\n')}
+                disabled={!can('manageAlerts')}
+              />
+            </Field>
+          </Draft>
           {can('manageAlerts') && (
             <FormActions>
               <Submit>Save</Submit>
