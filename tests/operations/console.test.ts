@@ -242,7 +242,8 @@ describe('the install', () => {
     await markDeleted(null);
 
     await hookwell.cron();
-    expect(await attempts()).toBe(13);
+    // The three that were held, and the two that had failed before the pause.
+    expect(await attempts()).toBe(15);
     expect(await getQueueStatus(support)).toMatchObject({ stalled: false, waiting: 2, oldestDueMs: null });
   });
 
@@ -252,6 +253,8 @@ describe('the install', () => {
       '203.0.113 is not an IP address',
     );
     expect((await getSending(member, 'acme')).sendingAddresses).toEqual(['203.0.113.7', '2001:db8::/64']);
+    const [{ detail }] = (await listAudit(support, { action: 'sending.addresses_changed' })).data;
+    expect(detail.changes).toEqual({ sendingAddresses: { from: [], to: ['203.0.113.7', '2001:db8::/64'] } });
   });
 
   test('has an audit log that can be filtered', async () => {

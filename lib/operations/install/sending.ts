@@ -4,6 +4,7 @@ import type { Actor } from '@/lib/access/actor';
 import { authorize } from '@/lib/access/permissions';
 import { reachSubscriber } from '@/lib/access/reach';
 import { audit } from '@/lib/audit/audit';
+import { changesBetween } from '@/lib/audit/changes';
 import { db, transaction } from '@/lib/db/client';
 import { sendingResumed } from '@/lib/engine/catch-up';
 import { installSettingsChanged } from '@/lib/engine/settings';
@@ -56,7 +57,9 @@ export async function setSendingAddresses(actor: Actor, input: z.input<typeof se
   authorize(actor, 'manageInstall');
   const sendingAddresses = [...new Set(parse(sendingAddressesInput, input).sendingAddresses)];
   await transaction(async () => {
+    const before = await db().install.findFirstOrThrow({ select: { sendingAddresses: true } });
     await db().install.updateMany({ data: { sendingAddresses } });
-    await audit(actor, 'sending.addresses_changed', { detail: { sendingAddresses } });
+    const changes = changesBetween(before, { sendingAddresses });
+    if (changes) await audit(actor, 'sending.addresses_changed', { detail: { changes } });
   });
 }
