@@ -85,7 +85,9 @@ test('a backtracking pattern, nested references and a cycle each give their verd
     ['pet', { name: 'Tom', lives: 9 }],
     ['nested', { n: 1 }],
   ];
-  const [pattern, oneOf] = ['must match pattern', 'oneOf'].map((text) => expect.stringContaining(text));
+  const [pattern, oneOf] = ['must match the pattern', 'exactly one of the allowed forms'].map((text) =>
+    expect.stringContaining(text),
+  );
   expect(outcomes(await batch(app, events))).toEqual([pattern, 1, oneOf, 1, 1]);
   for (const [type, payload] of events)
     await hookwell.sql('select hookwell.publish($1, $2, $3)', [app, type, JSON.stringify(payload)]);

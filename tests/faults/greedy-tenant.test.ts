@@ -18,6 +18,13 @@ const linkTo = async (app) =>
   (await ok(hookwell.api('POST', `/auth/app-portal-access/${app}`, { readOnly: true }))).token;
 const cookieOf = (browser) => [...browser.cookies.values()].map((line) => line.split(';')[0]).join('; ');
 
+/** Opens a read-only link, and gives a function that asks for a page at the link's own address. */
+async function openLink(app, token) {
+  const browser = await visitor(hookwell).byPortalToken(token);
+  const { location } = await browser.request(`/portal/${app}`);
+  return (page) => browser.request(`${location}/${page}`);
+}
+
 async function memberOf(app) {
   const person = form({ email: `${randomBytes(8).toString('hex')}@example.com`, role: 'viewer' });
   const { link } = await (await visitor(hookwell).asAdmin()).must('portal/settings/invite', app, person);
@@ -101,8 +108,8 @@ test('large endpoints, subscribers and event types are cut short too, and the pa
   expect(await walk('/app?search=Large')).toHaveLength(7);
   expect(await walk('/event-type', bearer(token), 'name')).toHaveLength(7);
 
-  const browser = await visitor(hookwell).byPortalToken(token);
-  const read = async (page) => (await browser.request(`/portal/${app}/${page}`)).text;
+  const open = await openLink(app, token);
+  const read = async (page) => (await open(page)).text;
   const [list, catalog] = [await read('endpoints'), await read('catalog')];
   for (const n of range(7))
     expect([list.includes(`large-${n}`), catalog.includes(`large.n${n}`)]).toEqual([true, true]);
@@ -113,9 +120,8 @@ test('a deeply nested payload does not swell on its page', async () => {
   const { app, call } = await scene(hookwell, 200, { eventTypes: ['other'] });
   const payload = `${'['.repeat(40)}${'0,'.repeat(500_000)}0${']'.repeat(40)}`;
   const { id } = await call('POST', `/app/${app}/msg`, `{"eventType":"deep","payload":${payload}}`);
-  const { status, text } = await (
-    await visitor(hookwell).byPortalToken(await linkTo(app))
-  ).request(`/portal/${app}/events/${id}`);
+  const open = await openLink(app, await linkTo(app));
+  const { status, text } = await open(`events/${id}`);
   expect([status, text.includes(payload)]).toEqual([200, true]);
   expect(text.length).toBeLessThan(4 * MiB);
 });
@@ -150,14 +156,14 @@ test.each(Object.keys(FLOODS))(
   async (name) => {
     const [greedy, other] = [await scene(hookwell), await scene(hookwell)];
     await greedy.publishMany(50);
-    const colleague = await visitor(hookwell).byPortalToken(await linkTo(greedy.app));
+    const asColleague = await openLink(greedy.app, await linkTo(greedy.app));
     const [path, options] = await FLOODS[name](greedy.app);
     const { seen, stop } = flood(hookwell.url + path, 200, options);
     onTestFinished(stop);
     await until('a refusal', () => seen.answers[429]);
     expect(Number(seen.retryAfter)).toBeGreaterThan(0);
 
-    const pages = await Promise.all(range(6).map(() => colleague.request(`/portal/${greedy.app}/deliveries`)));
+    const pages = await Promise.all(range(6).map(() => asColleague('deliveries')));
     expect(pages.map(({ status }) => status)).toEqual(Array(6).fill(200));
     await ok(hookwell.api('GET', `/app/${other.app}/msg`, undefined, bearer(await linkTo(other.app))));
     await other.publish();
