@@ -81,8 +81,8 @@ async function storeLog({ events, deliveries, attempts }, now) {
     insert into hookwell.attempt
       (id, endpoint_id, event_id, subscriber_id, manual, url, request_headers, status_code, response, duration_ms, cause)
     select id, endpoint, event, subscriber, false, url, headers, status, response, ms, cause from result`);
-  await foldTallies();
-  await foldDeliveryTallies();
+  while (await foldTallies());
+  while (await foldDeliveryTallies());
 }
 
 /** Writes the outage's notices, and lets the alert job tell of them when it would have: at once, then hourly at most. */
